@@ -1,0 +1,16 @@
+find_package(doctest REQUIRED)
+
+add_library(kernelfarm_unit_main OBJECT main.cpp)
+target_link_libraries(kernelfarm_unit_main PUBLIC doctest::doctest)
+
+# One program for each layer, from the folder of its name.
+foreach(layer core space compile device operations dispatch measure report)
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  if(sources)
+    add_executable(unit_${layer} ${sources})
+    _kernelfarm_set_host_options(unit_${layer})
+    target_link_libraries(unit_${layer} PRIVATE kernelfarm_${layer} kernelfarm_unit_main)
+    target_compile_definitions(unit_${layer} PRIVATE KERNELFARM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    add_test(NAME unit.${layer} COMMAND unit_${layer})
+  endif()
+endforeach()

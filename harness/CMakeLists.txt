@@ -1,0 +1,13 @@
+include(${PROJECT_SOURCE_DIR}/cmake/detail/add_layer.cmake)
+
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+
+# A layer uses only those above it.
+foreach(layer core space compile device operations dispatch measure report cli)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+    add_subdirectory(${layer})
+  endif()
+endforeach()

@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <exception>
+#include <string_view>
+#include <vector>
+
+#include "cli/subcommands.hpp"
+#include "core/error.hpp"
+
+namespace kernelfarm {
+namespace {
+
+struct Subcommand {
+  std::string_view name;
+  int (*run)(const Arguments&);
+  std::string_view summary;  ///< empty for those that only the build tree calls
+};
+
+const std::vector<Subcommand>& subcommands() {
+  static const std::vector<Subcommand> table{};
+  return table;
+}
+
+void print_usage(std::FILE* stream) {
+  fmt::print(stream, "Usage: kernelfarm COMMAND [OPTIONS]\n\nCommands:\n");
+  for (const Subcommand& command : subcommands()) {
+    if (!command.summary.empty()) fmt::print(stream, "  {:<11}{}\n", command.name, command.summary);
+  }
+  fmt::print(stream,
+             "\n`kernelfarm COMMAND --help` gives options and examples.\n"
+             "Exit status: 0 done, 1 a kernel failed, 2 bad usage or input, 77 skipped.\n");
+}
+
+int run_subcommand(const Arguments& words) {
+  if (words.size() < 2) {
+    print_usage(stderr);
+    return exit_bad_input;
+  }
+  const std::string& name = words[1];
+  if (name == "--help" || name == "-h" || name == "help") {
+    print_usage(stdout);
+    return exit_done;
+  }
+  if (name == "--version") {
+    fmt::print("kernelfarm {}\n", KERNELFARM_VERSION);
+    return exit_done;
+  }
+  for (const Subcommand& command : subcommands()) {
+    if (command.name == name) return command.run(Arguments(words.begin() + 2, words.end()));
+  }
+  throw InputError(fmt::format("unknown command \"{}\" (see `kernelfarm --help`)", name));
+}
+
+}  // namespace
+}  // namespace kernelfarm
+
+int main(int count, char** words) {
+  try {
+    return kernelfarm::run_subcommand({words, words + count});
+  } catch (const kernelfarm::InputError& error) {
+    std::fprintf(stderr, "kernelfarm: %s\n", error.what());
+    return kernelfarm::exit_bad_input;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "kernelfarm: %s\n", error.what());
+    return kernelfarm::exit_failed;
+  }
+}

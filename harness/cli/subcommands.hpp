@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace kernelfarm {
+
+// Each lies in the file of its name, and returns the exit status.
+
+}  // namespace kernelfarm

@@ -1,0 +1,93 @@
+#include "core/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <system_error>
+#include <utility>
+
+#include "core/error.hpp"
+
+namespace kernelfarm {
+namespace {
+
+constexpr mode_t new_file_mode = 0666;
+
+bool write_all(int descriptor, std::string_view contents) {
+  while (!contents.empty()) {
+    const ssize_t written = ::write(descriptor, contents.data(), contents.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) contents.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
+}  // namespace
+
+FileHandle::FileHandle(FileHandle&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+FileHandle& FileHandle::operator=(FileHandle&& other) noexcept {
+  const FileHandle old(std::exchange(descriptor_, std::exchange(other.descriptor_, -1)));
+  return *this;
+}
+
+FileHandle::~FileHandle() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+void throw_system_error(const std::string& what) {
+  throw std::system_error(errno, std::generic_category(), what);
+}
+
+std::string read_file(const Path& path) {
+  const FileHandle file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string contents;
+  std::array<char, 65536> block;
+  while (file) {
+    const ssize_t count = ::read(file.get(), block.data(), block.size());
+    if (count == 0) return contents;
+    if (count < 0 && errno != EINTR) break;
+    if (count > 0) contents.append(block.data(), static_cast<std::size_t>(count));
+  }
+  throw InputError(fmt::format("{}: cannot be read: {}", path.string(), std::strerror(errno)));
+}
+
+void write_file_atomically(const Path& path, std::string_view contents) {
+  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
+  // Short, because the final name may already be as long as a name can be.
+  const Path partial = path.parent_path() / fmt::format(".{:x}.{}.partial", hash_value(path), ::gettid());
+  const FileHandle file(::open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, new_file_mode));
+  if (file && write_all(file.get(), contents) && ::rename(partial.c_str(), path.c_str()) == 0) return;
+  const int cause = errno;
+  ::unlink(partial.c_str());
+  throw std::system_error(cause, std::generic_category(), path.string() + ": cannot be written");
+}
+
+bool write_file_if_changed(const Path& path, std::string_view contents) {
+  std::error_code missing;
+  if (std::filesystem::file_size(path, missing) == contents.size() && read_file(path) == contents) {
+    return false;
+  }
+  write_file_atomically(path, contents);
+  return true;
+}
+
+FileHandle lock_file(const Path& path) {
+  // Opening without O_CREAT first lets users share a lock in a sticky folder (fs.protected_regular).
+  FileHandle file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) file = FileHandle(::open(path.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, new_file_mode));
+  if (!file) throw_system_error(path.string() + ": cannot be opened");
+  while (::flock(file.get(), LOCK_EX) != 0) {
+    if (errno != EINTR) throw_system_error(path.string() + ": cannot be locked");
+  }
+  return file;
+}
+
+Path executable_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+}  // namespace kernelfarm

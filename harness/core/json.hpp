@@ -1,0 +1,28 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+
+#include "core/files.hpp"
+
+namespace kernelfarm {
+
+/// Keeps keys in the order written: the order of parameters is the order of expansion.
+using Json = nlohmann::ordered_json;
+
+/// Throws InputError, whose message starts with `origin`.
+Json parse_json(std::string_view text, const std::string& origin);
+
+Json read_json(const Path& path);
+
+/// One line when `indent` is negative. Bytes that are not UTF-8 become U+FFFD, and NaN becomes null.
+std::string json_text(const Json& value, int indent = -1);
+
+/// Atomic, indented, with a final newline.
+void write_json(const Path& path, const Json& value);
+
+/// A string without its quotes; anything else as JSON.
+std::string plain_text(const Json& value);
+
+}  // namespace kernelfarm

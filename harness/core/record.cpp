@@ -1,0 +1,85 @@
+#include "core/record.hpp"
+
+#include "core/error.hpp"
+#include "core/json_fields.hpp"
+
+namespace kernelfarm {
+
+void to_json(Json& json, Status status) { json = status_name(status); }
+
+void from_json(const Json& json, Status& status) {
+  const std::optional<Status> known = find_status(plain_text(json));
+  if (!known) throw InputError("unknown status " + json_text(json));
+  status = *known;
+}
+
+KERNELFARM_JSON_FIELDS(CompileResult) {
+  field("status", self.status);
+  field("seconds", self.seconds);
+  field("binary", self.binary);
+  field("hash", self.hash);
+  field("error", self.error);
+  field("type_string", self.type_string);
+  field("resources", self.resources);
+}
+
+KERNELFARM_JSON_FIELDS(Performance) {
+  field("latency(ms)", self.latency_ms);
+  field("tflops(TFlops)", self.tflops);
+  field("bandwidth(GB/s)", self.bandwidth_gb_s);
+}
+
+KERNELFARM_JSON_FIELDS(WorstElement) {
+  field("index", self.index);
+  field("value", self.value);
+  field("expected", self.expected);
+  field("bound", self.bound);
+}
+
+KERNELFARM_JSON_FIELDS(Verification) {
+  field("passed", self.passed);
+  field("input", self.input);
+  field("elements", self.elements);
+  field("wrong_elements", self.wrong_elements);
+  field("stray_bytes", self.stray_bytes);
+  field("max_error", self.max_error);
+  field("worst", self.worst);
+}
+
+KERNELFARM_JSON_FIELDS(Run) {
+  field("problem", self.problem);
+  field("key", self.key);
+  field("group", self.group);
+  field("status", self.status);
+  field("reason", self.reason);
+  field("reproduce", self.reproduce);
+  field("verification", self.verification);
+  field("perf_result", self.performance);
+}
+
+KERNELFARM_JSON_FIELDS(DeviceIdentity) {
+  field("name", self.name);
+  field("id", self.id);
+  field("driver", self.driver);
+}
+
+KERNELFARM_JSON_FIELDS(Record) {
+  field("schema_version", self.schema_version);
+  field("name", self.name);
+  field("family", self.family);
+  field("kind", self.kind);
+  field("arch", self.arch);
+  field("baseline", self.baseline);
+  field("config", self.config);
+  field("status", self.status);
+  field("reason", self.reason);
+  field("type_string", self.type_string);
+  field("compile", self.compile);
+  field("fingerprint", self.fingerprint);
+  field("device", self.device);
+  field("timing_method", self.timing_method);
+  field("reused", self.reused);
+  field("runs", self.runs);
+}
+
+}  // namespace kernelfarm

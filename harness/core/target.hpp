@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace kernelfarm {
+
+enum class Vendor : std::uint8_t { amd, nvidia };
+
+/// One value of KERNELFARM_ARCH.
+struct Target {
+  std::string_view name;  ///< "emu-gfx942"
+  std::string_view isa;   ///< "gfx942": the instruction set that is compiled for, or emulated
+  Vendor vendor;
+  bool emulated;
+  int wave_size;
+  int shared_bytes;  ///< the most that one workgroup can have
+  bool fnuz;         ///< fp8 and bf8 are the FNUZ formats, not the OCP ones
+};
+
+std::span<const Target> all_targets();
+
+/// Ignores letter case and feature suffixes such as ":xnack+". Null for an unknown name.
+const Target* find_target(std::string_view name);
+
+/// As find_target, but an unknown name is an InputError that lists the known ones.
+const Target& target_named(std::string_view name);
+
+}  // namespace kernelfarm

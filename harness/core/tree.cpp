@@ -1,0 +1,152 @@
+#include "core/tree.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "core/json_fields.hpp"
+
+namespace kernelfarm {
+namespace {
+
+template <class Stored>
+Stored read_stored(const Path& path) {
+  try {
+    return read_json(path).get<Stored>();
+  } catch (const Json::exception& error) {
+    throw InputError(path.string() + ": " + error.what());
+  }
+}
+
+template <class Stored>
+std::optional<Stored> read_stored_if_whole(const Path& path) {
+  if (!std::filesystem::exists(path)) return std::nullopt;
+  try {
+    return read_stored<Stored>(path);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+KERNELFARM_JSON_FIELDS(TreeSettings) {
+  field("arch", self.arch);
+  field("arch_source", self.arch_source);
+  field("require_gpu", self.require_gpu);
+  field("rerun", self.rerun);
+  field("allow", self.allow);
+  field("shard", self.shard);
+  field("sweeps", self.sweeps);
+}
+
+KERNELFARM_JSON_FIELDS(RuleCount) {
+  field("name", self.name);
+  field("removed", self.removed);
+}
+
+KERNELFARM_JSON_FIELDS(Sweep) {
+  field("name", self.name);
+  field("family", self.family);
+  field("family_directory", self.family_directory);
+  field("operation", self.operation);
+  field("problem_defaults", self.problem_defaults);
+  field("problems", self.problems);
+  field("compile_timeout", self.compile_timeout);
+  field("run_timeout", self.run_timeout);
+  field("points", self.points);
+  field("rules", self.rules);
+  field("filtered_out", self.filtered_out);
+  field("sampled_out", self.sampled_out);
+  field("sharded_out", self.sharded_out);
+  field("selected", self.selected);
+}
+
+KERNELFARM_JSON_FIELDS(Instance) {
+  field("name", self.name);
+  field("family", self.family);
+  field("kind", self.kind);
+  field("baseline", self.baseline);
+  field("needs_gpu", self.needs_gpu);
+  field("sweeps", self.sweeps);
+  field("config", self.config);
+  field("derived", self.derived);
+}
+
+Tree::Tree(const Path& root) : paths_{std::filesystem::weakly_canonical(std::filesystem::absolute(root))} {
+  if (!std::filesystem::exists(paths_.settings())) {
+    throw InputError(root.string() + ": not a KernelFarm build tree (it has no instances/tree.json)");
+  }
+  settings_ = read_stored<TreeSettings>(paths_.settings());
+}
+
+std::optional<Path> Tree::find_root(const Path& path) {
+  for (Path folder = std::filesystem::absolute(path).lexically_normal();; folder = folder.parent_path()) {
+    std::error_code not_a_folder;
+    if (std::filesystem::exists(TreePaths{folder}.settings(), not_a_folder)) return folder;
+    if (!folder.has_relative_path()) return std::nullopt;
+  }
+}
+
+const Sweep& Tree::sweep(const std::string& name) const {
+  const auto known = sweeps_.find(name);
+  if (known != sweeps_.end()) return known->second;
+  return sweeps_.emplace(name, read_stored<Sweep>(paths_.sweep(name))).first->second;
+}
+
+std::vector<std::string> Tree::instance_names() const {
+  std::istringstream lines(read_file(paths_.index()));
+  std::vector<std::string> names;
+  for (std::string name; std::getline(lines, name);) names.push_back(name);
+  return names;
+}
+
+Instance Tree::instance(const std::string& name) const {
+  return read_stored<Instance>(paths_.instance(name));
+}
+
+std::vector<Json> Tree::problems(const Instance& instance) const {
+  std::vector<Json> distinct;
+  for (const std::string& name : instance.sweeps) {
+    for (const Json& problem : sweep(name).problems) {
+      if (std::ranges::find(distinct, problem) == distinct.end()) distinct.push_back(problem);
+    }
+  }
+  return distinct;
+}
+
+std::optional<CompileResult> Tree::compile_result(const std::string& name) const {
+  return read_stored_if_whole<CompileResult>(paths_.status(name));
+}
+
+std::string Tree::fingerprint(const Instance& instance, const CompileResult& compile) const {
+  return sha256(
+      json_text(Json::array({settings_.arch, compile.status, compile.hash, instance.config, instance.derived,
+                             sweep(instance.sweeps.at(0)).operation, problems(instance)})));
+}
+
+Record Tree::new_record(const Instance& instance, const CompileResult& compile) const {
+  Record record;
+  record.name = instance.name;
+  record.family = instance.family;
+  record.kind = instance.kind;
+  record.arch = settings_.arch;
+  record.baseline = instance.baseline;
+  record.config = instance.config;
+  record.status = compile.status;
+  record.reason = compile.error;
+  record.type_string = compile.type_string;
+  record.compile = compile;
+  record.fingerprint = fingerprint(instance, compile);
+  return record;
+}
+
+std::optional<Record> Tree::current_record(const Instance& instance, const CompileResult& compile) const {
+  std::optional<Record> record = read_stored_if_whole<Record>(paths_.record(instance.name));
+  const bool current = record && record->schema_version <= record_schema_version &&
+                       record->name == instance.name && record->fingerprint == fingerprint(instance, compile);
+  return current ? record : std::nullopt;
+}
+
+}  // namespace kernelfarm

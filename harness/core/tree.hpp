@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/record.hpp"
+
+namespace kernelfarm {
+
+/// instances/tree.json: what holds for every sweep of a build tree.
+struct TreeSettings {
+  std::string arch;
+  std::string arch_source;  ///< where that choice came from, in words
+  bool require_gpu = false;
+  bool rerun = false;  ///< measure again even where a record could be reused
+  std::vector<Status> allow;
+  std::string shard;  ///< "i/n", or empty
+  std::vector<std::string> sweeps;
+};
+
+struct RuleCount {
+  std::string name;
+  std::int64_t removed = 0;
+};
+
+/// instances/<name>.sweep.json
+struct Sweep {
+  std::string name;
+  std::string family;
+  std::string family_directory;
+  /// What checks an instance: the name of a built-in operation, a family's own declaration, or null.
+  Json operation;
+  /// The family's problem keys with their defaults, in canonical spelling.
+  Json problem_defaults = Json::object();
+  /// Flat objects, each with every key of problem_defaults.
+  std::vector<Json> problems;
+  double compile_timeout = 600;
+  double run_timeout = 60;
+  // Where the points of the space went, in the order of selection.
+  std::int64_t points = 0;
+  std::vector<RuleCount> rules;
+  std::int64_t filtered_out = 0;
+  std::int64_t sampled_out = 0;
+  std::int64_t sharded_out = 0;
+  std::int64_t selected = 0;
+};
+
+/// instances/<name>/instance.json
+struct Instance {
+  std::string name;
+  std::string family;
+  std::string kind;  ///< "kernel", "module" or "program"
+  bool baseline = false;
+  bool needs_gpu = true;            ///< false for a `program` that the host compiler builds
+  std::vector<std::string> sweeps;  ///< all that hold it; it runs the problems of each
+  Json config = Json::object();     ///< the parameters that apply to it, flat
+  Json derived = Json::object();
+};
+
+void to_json(Json& json, const TreeSettings& self);
+void from_json(const Json& json, TreeSettings& self);
+void to_json(Json& json, const RuleCount& self);
+void from_json(const Json& json, RuleCount& self);
+void to_json(Json& json, const Sweep& self);
+void from_json(const Json& json, Sweep& self);
+void to_json(Json& json, const Instance& self);
+void from_json(const Json& json, Instance& self);
+
+/// Where things lie in a build tree.
+struct TreePaths {
+  Path root;
+
+  [[nodiscard]] Path settings() const { return root / "instances/tree.json"; }
+  /// The current instances' names, one a line, in expansion order.
+  [[nodiscard]] Path index() const { return root / "instances/index.txt"; }
+  [[nodiscard]] Path sweep(const std::string& name) const {
+    return root / "instances" / (name + ".sweep.json");
+  }
+  [[nodiscard]] Path folder(const std::string& name) const { return root / "instances" / name; }
+  [[nodiscard]] Path instance(const std::string& name) const { return folder(name) / "instance.json"; }
+  [[nodiscard]] Path status(const std::string& name) const { return folder(name) / "status.json"; }
+  [[nodiscard]] Path compile_log(const std::string& name) const { return folder(name) / "compile.log"; }
+  [[nodiscard]] Path record(const std::string& name) const { return root / "results" / (name + ".json"); }
+  /// The code object that makes inputs, references and comparisons on the GPU.
+  [[nodiscard]] Path verifier() const { return root / "instances/verifier.bin"; }
+  [[nodiscard]] Path report() const { return root / "report"; }
+};
+
+/// Reads what configuring, building and testing have left in a build tree.
+class Tree {
+ public:
+  /// Throws InputError unless `root` is a configured tree.
+  explicit Tree(const Path& root);
+
+  /// The root of the tree that holds `path`.
+  static std::optional<Path> find_root(const Path& path);
+
+  [[nodiscard]] const TreePaths& paths() const { return paths_; }
+  [[nodiscard]] const TreeSettings& settings() const { return settings_; }
+  [[nodiscard]] const Sweep& sweep(const std::string& name) const;
+  [[nodiscard]] std::vector<std::string> instance_names() const;
+  [[nodiscard]] Instance instance(const std::string& name) const;
+
+  /// Those of all its sweeps, each once.
+  [[nodiscard]] std::vector<Json> problems(const Instance& instance) const;
+
+  /// Nothing while the instance has not been built.
+  [[nodiscard]] std::optional<CompileResult> compile_result(const std::string& name) const;
+
+  /// Changes when the binary, the parameters, the operation or the problems do.
+  [[nodiscard]] std::string fingerprint(const Instance& instance, const CompileResult& compile) const;
+
+  /// A record of this instance and its compile, with no runs yet.
+  [[nodiscard]] Record new_record(const Instance& instance, const CompileResult& compile) const;
+
+  /// The stored record, unless it is missing, damaged, or made for another fingerprint.
+  [[nodiscard]] std::optional<Record> current_record(const Instance& instance,
+                                                     const CompileResult& compile) const;
+
+ private:
+  TreePaths paths_;
+  TreeSettings settings_;
+  mutable std::map<std::string, Sweep> sweeps_;
+};
+
+}  // namespace kernelfarm

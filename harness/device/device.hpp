@@ -1,0 +1,185 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "core/target.hpp"
+
+namespace kernelfarm {
+
+/// The runtime refused a call, or a kernel faulted. The message quotes the runtime.
+class DeviceError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// There is no GPU of the wanted target. A broken driver is a DeviceError instead.
+class NoDevice : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class OutOfDeviceMemory : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
+/// A hipStream_t or a CUstream.
+using Stream = void*;
+
+struct DeviceInfo {
+  const Target* target = nullptr;
+  std::string name;
+  std::string id;  ///< the PCI address, which every process sees alike
+  std::string driver;
+  int compute_units = 1;
+  std::size_t l2_bytes = 0;
+  std::size_t memory_bytes = 0;
+};
+
+struct LaunchShape {
+  std::array<unsigned, 3> grid{1, 1, 1};
+  std::array<unsigned, 3> block{1, 1, 1};
+  unsigned dynamic_shared_bytes = 0;
+  unsigned cluster = 1;  ///< as compiled into the kernel
+  /// The kernel may start while the one before it ends, and waits for that one itself (sm_90a).
+  bool overlaps_previous = false;
+};
+
+/// One argument of a kernel, by value.
+struct KernelArgument {
+  const void* data;
+  std::size_t bytes;
+};
+
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+
+  /// How many groups of this shape the whole device runs at once. The grid is ignored.
+  [[nodiscard]] virtual int resident_groups(const LaunchShape& shape) const = 0;
+
+  /// Safe from any thread, and allocates nothing on a GPU.
+  virtual void launch(const LaunchShape& shape, std::span<const KernelArgument> arguments,
+                      Stream stream) const = 0;
+
+  template <class Arguments>
+  void launch_with(const LaunchShape& shape, const Arguments& arguments, Stream stream) const {
+    const KernelArgument argument{&arguments, sizeof arguments};
+    launch(shape, {&argument, 1}, stream);
+  }
+};
+
+/// A loaded .hsaco or .cubin, or the shared object that stands for one under emulation.
+class CodeObject {
+ public:
+  virtual ~CodeObject() = default;
+
+  /// The result must not outlive this object.
+  [[nodiscard]] virtual std::unique_ptr<Kernel> kernel(const std::string& name) const = 0;
+};
+
+/// Launches, recorded so that they replay with no gaps between them.
+class Recording {
+ public:
+  virtual ~Recording() = default;
+
+  /// Replays them, waits, and gives the milliseconds between device events around them.
+  virtual double time_ms() = 0;
+};
+
+/// A two-dimensional view for Hopper's copy engine. Extents and boxes are in elements, innermost first.
+struct TensorMapShape {
+  const void* base;
+  int element_bytes;
+  bool bfloat;  ///< tells the two 16-bit formats apart, for copies that add
+  std::array<std::uint64_t, 2> extent;
+  std::uint64_t stride_bytes;
+  std::array<std::uint32_t, 2> box;
+  int swizzle_bytes;  ///< 0, 32, 64 or 128
+};
+
+/// HIP, CUDA and the emulator. Failures are thrown as DeviceError, at the latest by synchronize().
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  [[nodiscard]] virtual const DeviceInfo& info() const = 0;
+
+  /// The stream that the harness works on.
+  [[nodiscard]] virtual Stream stream() const = 0;
+
+  /// Aligned to 256 bytes.
+  [[nodiscard]] virtual void* allocate(std::size_t bytes) = 0;
+  virtual void release(void* memory) noexcept = 0;
+
+  /// These two come after all that is queued on stream(), and wait.
+  virtual void upload(void* device, const void* host, std::size_t bytes) = 0;
+  virtual void download(void* host, const void* device, std::size_t bytes) = 0;
+
+  virtual void copy(void* to, const void* from, std::size_t bytes, Stream stream) = 0;
+
+  /// Sets `rows` runs of `row_bytes` bytes that start `pitch` bytes apart.
+  virtual void fill_rows(void* device, std::uint8_t value, std::size_t row_bytes, std::size_t rows,
+                         std::size_t pitch, Stream stream) = 0;
+
+  void fill(void* device, std::uint8_t value, std::size_t bytes, Stream stream) {
+    fill_rows(device, value, bytes, 1, bytes, stream);
+  }
+
+  virtual void synchronize(Stream stream) = 0;
+
+  [[nodiscard]] virtual std::unique_ptr<CodeObject> load(std::string_view image) = 0;
+
+  /// Records what `enqueue` queues on stream(). It may be called again at each replay, so it must stay
+  /// valid. Devices that are never timed throw.
+  [[nodiscard]] virtual std::unique_ptr<Recording> record(std::function<void()> enqueue);
+
+  /// Writes the 128-byte map. Devices with no copy engine throw.
+  virtual void encode_tensor_map(void* map, const TensorMapShape& shape) const;
+
+  /// Says that `bytes` at `memory`, inside an allocation, are (or no longer are) out of a kernel's bounds.
+  /// Only the emulator can act on it.
+  virtual void set_forbidden(const void* memory, std::size_t bytes, bool forbidden);
+};
+
+/// Owns device memory.
+class DeviceBuffer {
+ public:
+  DeviceBuffer() = default;
+  DeviceBuffer(Device& device, std::size_t bytes)
+      : memory_(bytes > 0 ? device.allocate(bytes) : nullptr, Release{&device}), bytes_(bytes) {}
+
+  template <class Element = void>
+  [[nodiscard]] Element* get() const {
+    return static_cast<Element*>(memory_.get());
+  }
+  [[nodiscard]] std::size_t bytes() const { return memory_ ? bytes_ : 0; }
+
+ private:
+  struct Release {
+    Device* device;
+    void operator()(void* memory) const { device->release(memory); }
+  };
+
+  std::unique_ptr<void, Release> memory_{nullptr, Release{nullptr}};
+  std::size_t bytes_ = 0;
+};
+
+/// Stands for the device that the calling thread already uses, or else the first.
+constexpr int current_device = -1;
+
+/// Opens the `ordinal`th visible GPU of this target. Throws NoDevice or DeviceError.
+std::unique_ptr<Device> open_device(const Target& target, int ordinal = 0);
+
+/// How many GPUs of this target are visible. Throws DeviceError when the driver is broken.
+int count_devices(const Target& target);
+
+}  // namespace kernelfarm
