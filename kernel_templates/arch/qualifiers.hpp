@@ -12,3 +12,28 @@
 #define KERNELFARM_SHARED_CODE inline
 #define KERNELFARM_EXPORTED_CONSTANT __attribute__((used, visibility("default"))) const
 #endif
+
+// KERNELFARM_DEVICE marks functions that only kernels call.
+// KERNELFARM_KERNEL(threads, groups) starts an entry point, of which `groups` must fit on a compute unit.
+// KERNELFARM_UNROLL(n) and KERNELFARM_UNROLL_ALL precede a loop. Emulated builds keep their loops.
+#define KERNELFARM_PRAGMA(text) _Pragma(#text)
+#if defined(__CUDACC__)
+#define KERNELFARM_DEVICE __device__ __forceinline__
+#define KERNELFARM_KERNEL(threads, groups) extern "C" __global__ __launch_bounds__(threads, groups) void
+#elif defined(__HIP__)
+#define KERNELFARM_DEVICE __attribute__((device, always_inline)) inline
+#define KERNELFARM_KERNEL(threads, groups)                                         \
+  extern "C" __attribute__((global, amdgpu_flat_work_group_size(threads, threads), \
+                            amdgpu_waves_per_eu(((threads) * (groups) + 255) / 256))) void
+#else
+#define KERNELFARM_DEVICE inline
+#define KERNELFARM_KERNEL(threads, groups) extern "C" __attribute__((visibility("default"))) void
+#endif
+
+#if defined(__CUDACC__) || defined(__HIP__)
+#define KERNELFARM_UNROLL(count) KERNELFARM_PRAGMA(unroll(count))
+#define KERNELFARM_UNROLL_ALL KERNELFARM_PRAGMA(unroll)
+#else
+#define KERNELFARM_UNROLL(count)
+#define KERNELFARM_UNROLL_ALL
+#endif

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "qualifiers.hpp"
+
+namespace kernelfarm::arch {
+
+/// Operand formats. fp8 and bf8 are FNUZ on gfx942 and OCP elsewhere.
+enum class Element : unsigned char { fp16, bf16, fp8, bf8, fp4 };
+
+template <Element Type>
+constexpr int bits_of = Type == Element::fp4 ? 4 : (Type == Element::fp8 || Type == Element::bf8 ? 8 : 16);
+
+/// Consecutive registers. Portable code uses only `{}`, copies, and `[]` without taking a reference.
+#if defined(__HIP__)
+template <class Scalar, int Count>
+using Vector = Scalar __attribute__((ext_vector_type(Count)));
+#else
+template <class Scalar, int Count>
+struct Vector {
+  Scalar values[Count];
+
+  KERNELFARM_DEVICE Scalar& operator[](int index) { return values[index]; }
+  KERNELFARM_DEVICE Scalar operator[](int index) const { return values[index]; }
+};
+#endif
+
+template <int Count>
+using Words = Vector<unsigned, Count>;
+
+template <int Count>
+using Floats = Vector<float, Count>;
+
+/// What a memory access of 1, 2, 4, 8 or 16 bytes moves. Less than a word sits in the low bits.
+template <int Size>
+using Bytes = Words<(Size + 3) / 4>;
+
+/// A byte address in the LDS.
+using SharedAddress = unsigned;
+
+/// Kinds of instruction, for scheduling hints. The values are LLVM's masks.
+enum class Unit : unsigned short {
+  matrix = 0x8,
+  global_read = 0x20,
+  shared_read = 0x100,
+  shared_write = 0x200
+};
+
+}  // namespace kernelfarm::arch
