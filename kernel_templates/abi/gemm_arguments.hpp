@@ -27,6 +27,6 @@ struct GemmArguments {
 };
 
 /// Lets parts of a workgroup, or of a cluster, reduce their shares of a tile on their own.
-constexpr int counters_per_slot = 16;
+constexpr int counters_per_slot = 96;
 
 }  // namespace kernelfarm::abi

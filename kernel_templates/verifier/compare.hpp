@@ -1,0 +1,132 @@
+#pragma once
+
+#include "tensor_view.hpp"
+
+namespace kernelfarm::verifier {
+
+/// An element is right within `relative` * |expected| + `per_norm` * norm + `absolute` of the expected value.
+/// With all three zero it must equal the expected value as rounded to the output's format.
+struct Tolerance {
+  double relative = 0;
+  double per_norm = 0;
+  double absolute = 0;
+};
+
+/// What one thread has seen. Tallies fold in any order to the same result.
+struct Tally {
+  unsigned long long count = 0;  ///< wrong elements, stray bytes, or a checksum
+  long long non_zero = 0;
+  long long worst_element = -1;
+  double worst_excess = 0;
+  double worst_value = 0;
+  double worst_expected = 0;
+  double worst_bound = 0;
+  double largest_error = 0;
+  double largest_expected = 0;
+
+  KERNELFARM_SHARED_CODE void note_wrong(long long element, double excess, double value, double expected,
+                                         double bound) {
+    if (worst_element >= 0 && (excess < worst_excess || (excess == worst_excess && element > worst_element)))
+      return;
+    worst_element = element;
+    worst_excess = excess;
+    worst_value = value;
+    worst_expected = expected;
+    worst_bound = bound;
+  }
+
+  KERNELFARM_SHARED_CODE void note_sizes(double error, double expected) {
+    if (error > largest_error) largest_error = error;
+    if (expected > largest_expected) largest_expected = expected;
+  }
+
+  KERNELFARM_SHARED_CODE void add(const Tally& other) {
+    count += other.count;
+    non_zero += other.non_zero;
+    note_sizes(other.largest_error, other.largest_expected);
+    if (other.worst_element < 0) return;
+    note_wrong(other.worst_element, other.worst_excess, other.worst_value, other.worst_expected,
+               other.worst_bound);
+  }
+};
+
+/// Counts the elements outside their bounds.
+struct Compare {
+  static constexpr const char* kernel = "verifier_compare";
+
+  TensorView output;
+  Expectation expectation;
+  Tolerance tolerance;
+  Tally* tallies;
+
+  KERNELFARM_SHARED_CODE void run(long long thread, long long threads) const {
+    Tally tally;
+    for (long long element = thread; element < output.elements(); element += threads) {
+      const double value = output.at(element);
+      const double expected = abi::load_number(expectation.values, expectation.format, element);
+      if (value != 0) ++tally.non_zero;
+      if (abi::is_nan(value) && abi::is_nan(expected)) continue;
+      const double error = abi::magnitude(value - expected);
+      const double size = abi::magnitude(expected);
+      const double norm = tolerance.per_norm > 0 ? expectation.norms[element] : 0;
+      const double bound = tolerance.relative * size + tolerance.per_norm * norm + tolerance.absolute;
+      const bool finite = error < abi::infinity();
+      if (finite) tally.note_sizes(error, size);
+      // Written so that NaN fails. The second test also admits an overflow that the reference shares.
+      if ((finite && error <= bound) ||
+          value == abi::decode(output.format, abi::encode(output.format, expected)))
+        continue;
+      ++tally.count;
+      if (!finite) tally.note_sizes(abi::infinity(), 0);
+      tally.note_wrong(element, finite ? error - bound : abi::infinity(), value, expected, bound);
+    }
+    tallies[thread] = tally;
+  }
+};
+
+/// Counts the bytes that no longer hold `value`, in `rows` runs.
+struct CountStrays {
+  static constexpr const char* kernel = "verifier_count_strays";
+
+  TensorView bytes;
+  unsigned char value;
+  Tally* tallies;
+
+  KERNELFARM_SHARED_CODE void run(long long thread, long long threads) const {
+    Tally tally;
+    for (long long byte = thread; byte < bytes.elements(); byte += threads) {
+      if (static_cast<const unsigned char*>(bytes.data)[bytes.offset(byte)] != value) ++tally.count;
+    }
+    tallies[thread] = tally;
+  }
+};
+
+struct Checksum {
+  static constexpr const char* kernel = "verifier_checksum";
+
+  const unsigned long long* words;
+  long long count;
+  Tally* tallies;
+
+  KERNELFARM_SHARED_CODE void run(long long thread, long long threads) const {
+    Tally tally;
+    for (long long word = thread; word < count; word += threads) tally.count += scramble(words[word] + word);
+    tallies[thread] = tally;
+  }
+};
+
+/// Leaves the sum of all tallies in the first `threads` of them.
+struct Fold {
+  static constexpr const char* kernel = "verifier_fold";
+
+  Tally* tallies;
+  long long count;
+
+  KERNELFARM_SHARED_CODE void run(long long thread, long long threads) const {
+    Tally tally;
+    for (long long index = thread; index < count; index += threads) tally.add(tallies[index]);
+    tallies[thread] = tally;
+  }
+};
+
+}  // namespace kernelfarm::verifier

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "tensor_view.hpp"
+
+namespace kernelfarm::verifier {
+
+/// One thread of the reference computes a square of this many rows and columns.
+constexpr int reference_square = 4;
+
+/// Decodes A or B, with its scales, to doubles laid out [k][width].
+struct WidenOperand {
+  static constexpr const char* kernel = "verifier_widen_operand";
+
+  TensorView operand;
+  bool k_contiguous;
+  const void* scales;  ///< E8M0, [extent][k / 32], or null
+  long long extent;    ///< m or n
+  long long width;     ///< the extent, rounded up to whole squares
+  long long k;
+  double* wide;
+
+  KERNELFARM_SHARED_CODE void run(long long thread, long long threads) const {
+    for (long long index = thread; index < k * width; index += threads) {
+      const long long depth = index / width;
+      const long long line = index % width;
+      double value = 0;
+      if (line < extent) {
+        const long long offset = k_contiguous ? line * operand.pitch + depth : depth * operand.pitch + line;
+        value = abi::load_number(operand.data, operand.format, offset);
+        if (scales != nullptr) value *= abi::load_number(scales, NumberFormat::e8m0, (line * k + depth) / 32);
+      }
+      wide[index] = value;
+    }
+  }
+};
+
+/// C = A B in double precision, with no matrix instruction.
+struct GemmReference {
+  static constexpr const char* kernel = "verifier_gemm_reference";
+
+  const double* a;
+  const double* b;
+  long long a_width;
+  long long b_width;
+  long long m;
+  long long n;
+  long long k;
+  Expectation c;
+
+  KERNELFARM_SHARED_CODE void run(long long thread, long long threads) const {
+    const long long across = b_width / reference_square;
+    for (long long square = thread; square < a_width / reference_square * across; square += threads) {
+      // Neighbouring threads take neighbouring columns, so that their loads and stores coalesce.
+      compute(square / across * reference_square, square % across, across);
+    }
+  }
+
+  KERNELFARM_SHARED_CODE void compute(long long row, long long column, long long column_step) const {
+    double sums[reference_square][reference_square] = {};
+    double squares[reference_square][reference_square] = {};
+    for (long long depth = 0; depth < k; ++depth) {
+      for (int i = 0; i < reference_square; ++i) {
+        for (int j = 0; j < reference_square; ++j) {
+          const double product = a[depth * a_width + row + i] * b[depth * b_width + column + j * column_step];
+          sums[i][j] += product;
+          squares[i][j] += product * product;
+        }
+      }
+    }
+    for (int i = 0; i < reference_square; ++i) {
+      for (int j = 0; j < reference_square; ++j) {
+        const long long at = column + j * column_step;
+        if (row + i < m && at < n) c.set((row + i) * n + at, sums[i][j], squares[i][j]);
+      }
+    }
+  }
+};
+
+}  // namespace kernelfarm::verifier

@@ -1,0 +1,19 @@
+// The GPU's copy of the verifier's jobs. One is built for each tree.
+#include <kernelfarm/kernel.hpp>
+
+#include "compare.hpp"
+#include "fill.hpp"
+#include "gemm_reference.hpp"
+
+#define KERNELFARM_JOB(name, Job)                                                               \
+  extern "C" __global__ void __launch_bounds__(256) name(const kernelfarm::verifier::Job job) { \
+    job.run(1LL * blockIdx.x * blockDim.x + threadIdx.x, 1LL * gridDim.x * blockDim.x);         \
+  }
+
+KERNELFARM_JOB(verifier_fill, Fill)
+KERNELFARM_JOB(verifier_compare, Compare)
+KERNELFARM_JOB(verifier_count_strays, CountStrays)
+KERNELFARM_JOB(verifier_checksum, Checksum)
+KERNELFARM_JOB(verifier_fold, Fold)
+KERNELFARM_JOB(verifier_widen_operand, WidenOperand)
+KERNELFARM_JOB(verifier_gemm_reference, GemmReference)
