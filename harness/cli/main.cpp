@@ -18,7 +18,9 @@ struct Subcommand {
 };
 
 const std::vector<Subcommand>& subcommands() {
-  static const std::vector<Subcommand> table{};
+  static const std::vector<Subcommand> table{
+      {"list", list_command, "Print the instances of a sweep"},
+  };
   return table;
 }
 

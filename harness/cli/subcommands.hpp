@@ -5,5 +5,6 @@
 namespace kernelfarm {
 
 // Each lies in the file of its name, and returns the exit status.
+int list_command(const Arguments& arguments);
 
 }  // namespace kernelfarm

@@ -11,7 +11,8 @@ namespace kernelfarm {
 /// Keeps keys in the order written: the order of parameters is the order of expansion.
 using Json = nlohmann::ordered_json;
 
-/// Throws InputError, whose message starts with `origin`.
+/// Takes a byte-order mark, UTF-16, comments and trailing commas. Refuses duplicate keys, and nesting more
+/// than 64 deep. Throws InputError, whose message starts with `origin`, the line and the column.
 Json parse_json(std::string_view text, const std::string& origin);
 
 Json read_json(const Path& path);

@@ -52,6 +52,7 @@ KERNELFARM_JSON_FIELDS(Sweep) {
   field("family_directory", self.family_directory);
   field("operation", self.operation);
   field("problem_defaults", self.problem_defaults);
+  field("problem_keys", self.problem_keys);
   field("problems", self.problems);
   field("compile_timeout", self.compile_timeout);
   field("run_timeout", self.run_timeout);

@@ -35,6 +35,8 @@ struct Sweep {
   Json operation;
   /// The family's problem keys with their defaults, in canonical spelling.
   Json problem_defaults = Json::object();
+  /// The family's `problem` declaration, with aliases and bounds: what ProblemKeys is made from.
+  Json problem_keys = Json::object();
   /// Flat objects, each with every key of problem_defaults.
   std::vector<Json> problems;
   double compile_timeout = 600;

@@ -1,0 +1,1 @@
+_kernelfarm_add_layer(space USES kernelfarm_core)

@@ -1,0 +1,43 @@
+// The program that CMake builds and runs while it configures a tree.
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <exception>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "space/expansion.hpp"
+#include "space/spelling.hpp"
+#include "space/target_detection.hpp"
+
+namespace kernelfarm {
+namespace {
+
+void run_expander(Words words) {
+  words.resize(4);
+  if (words[1] == "target") {
+    const TargetChoice choice = choose_target(words[2], words[3]);
+    fmt::print("{}\n{}\n", choice.target->name, choice.source);
+  } else if (words[1] == "expand") {
+    fmt::print("{}", expand_tree(ExpansionRequest::parse(read_file(words[2]))));
+  } else {
+    throw InputError("usage: expander target [ARCH [FALLBACK]] | expander expand REQUEST");
+  }
+}
+
+}  // namespace
+}  // namespace kernelfarm
+
+int main(int count, char** words) {
+  try {
+    kernelfarm::run_expander({words, words + count});
+    return kernelfarm::exit_done;
+  } catch (const kernelfarm::InputError& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return kernelfarm::exit_bad_input;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return kernelfarm::exit_failed;
+  }
+}

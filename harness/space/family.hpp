@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/json.hpp"
+#include "core/target.hpp"
+#include "space/input.hpp"
+#include "space/space.hpp"
+
+namespace kernelfarm {
+
+struct Parameter {
+  std::string name;
+  ScalarType type = ScalarType::integer;
+  Scalar fallback;  ///< its first default: what expressions see where it does not apply
+  Words spellings;  ///< of its choices, or of its default strings, and of their aliases
+  Words meanings;   ///< the value that each spelling stands for
+  bool has_choices = false;
+  std::optional<Formula> applies;
+  Words aliases;
+  Words parts;  ///< keys whose values, joined, give its own
+
+  /// One value, in the type and spelling that the family uses. Throws InputError.
+  [[nodiscard]] Scalar read(const Input& input) const;
+  [[nodiscard]] bool offers(const std::string& value) const {
+    return !has_choices || find_word(spellings, value);
+  }
+};
+
+/// What every expression may ask about the target.
+const Words& target_names();
+
+inline const char* vendor_name(const Target& target) {
+  return target.vendor == Vendor::amd ? "amd" : "nvidia";
+}
+
+/// A family.json. docs/families.md describes its keys.
+struct Family {
+  std::string name;
+  std::string kind;
+  Place place;
+  Path directory;
+  std::vector<Path> files;  ///< its family.json, and others that were read for it
+  Path source_template;
+  Path reference_source;  ///< of its own operation; empty when it has none
+  Path header_template;   ///< empty when the family has none
+
+  std::vector<Parameter> parameters;
+  std::vector<Formula> derived;
+  /// The parameters, then the derived values, then target_names(). A formula's slots count through these.
+  Words names;
+  Words ignored_keys;
+  Formula instance_name;
+  Space space;  ///< the default values, and the rules
+
+  Json operation;
+  Json problem_keys = Json::object();
+  std::vector<Json> problems;
+  std::vector<Json> emulated_problems;
+
+  Words baselines;
+  bool is_baseline = false;
+  std::string vendor;            ///< empty for any
+  std::string required_library;  ///< empty for none
+
+  [[nodiscard]] bool suits(const Target& target) const {
+    return vendor.empty() || vendor == vendor_name(target);
+  }
+  [[nodiscard]] std::size_t first_target_slot() const { return parameters.size() + derived.size(); }
+
+  /// The slot of a parameter or a derived value, by any of its spellings.
+  [[nodiscard]] std::optional<std::size_t> find_slot(std::string_view key) const;
+
+  /// Rows that are objects, as one axis. Throws InputError.
+  [[nodiscard]] Axis read_group(const std::vector<Input>& rows) const;
+  /// The values of one parameter, in any form.
+  [[nodiscard]] Axis read_axis(std::size_t slot, const Input& values) const;
+  [[nodiscard]] Formula read_formula(const Input& input) const;
+};
+
+/// `name` is a folder with a family.json, that file, or the name of a folder in `built_in`.
+/// Throws InputError.
+Family load_family(const std::string& name, const Path& built_in);
+
+}  // namespace kernelfarm

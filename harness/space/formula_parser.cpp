@@ -1,0 +1,240 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <utility>
+
+#include "space/formula.hpp"
+
+namespace kernelfarm {
+
+/// Precedence climbing. Each function returns the position of the node that it added last.
+class FormulaParser {
+ public:
+  FormulaParser(std::string_view text, const Words& names, const Place& place) : text_(text), names_(names) {
+    formula_.place_ = place;
+    if (text.size() > length_limit) place.fail(fmt::format("longer than {} characters", length_limit));
+  }
+
+  Formula whole_expression() {
+    conditional();
+    if (!at_end()) fail(rest().starts_with('=') ? "expected \"==\"" : "expected an operator");
+    return std::move(formula_);
+  }
+
+  Formula whole_pattern() {
+    pattern(text_.size());
+    return std::move(formula_);
+  }
+
+ private:
+  using Operator = Formula::Operator;
+  using Operands = std::vector<std::size_t>;
+
+  static constexpr std::size_t length_limit = 65536;
+  static constexpr int nesting_limit = 256;
+
+  struct Infix {
+    std::string_view sign;
+    Operator what;
+    int precedence;
+  };
+
+  // C's precedences. A sign comes before any that is a prefix of it.
+  static constexpr auto infixes = std::to_array<Infix>({
+      {"||", Operator::logical_or, 1},    {"or", Operator::logical_or, 1},
+      {"&&", Operator::logical_and, 2},   {"and", Operator::logical_and, 2},
+      {"|", Operator::bit_or, 3},         {"^", Operator::bit_xor, 4},
+      {"&", Operator::bit_and, 5},        {"==", Operator::equal, 6},
+      {"!=", Operator::unequal, 6},       {"<<", Operator::shift_left, 8},
+      {">>", Operator::shift_right, 8},   {"<=", Operator::less_equal, 7},
+      {">=", Operator::greater_equal, 7}, {"<", Operator::less, 7},
+      {">", Operator::greater, 7},        {"+", Operator::add, 9},
+      {"-", Operator::subtract, 9},       {"*", Operator::multiply, 10},
+      {"/", Operator::divide, 10},        {"%", Operator::remainder, 10},
+  });
+
+  [[noreturn]] void fail(std::string_view cause) const {
+    formula_.place_.fail(fmt::format("{} at character {} of {}", cause, next_ + 1, in_quotes(text_)));
+  }
+
+  void check_nesting(int depth) const {
+    if (depth > nesting_limit) fail(fmt::format("nested more than {} levels deep", nesting_limit));
+  }
+
+  [[nodiscard]] std::string_view rest() const { return text_.substr(next_); }
+
+  bool at_end() {
+    next_ = std::min(text_.find_first_not_of(" \t\r\n", next_), text_.size());
+    return next_ == text_.size();
+  }
+
+  /// The letters, digits and underscores that come next.
+  [[nodiscard]] std::string_view word() const {
+    const auto ends_word = [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; };
+    const std::string_view text = rest();
+    return {text.begin(), std::ranges::find_if(text, ends_word)};
+  }
+
+  bool sees(std::string_view sign) {
+    return !at_end() && (is_identifier(sign) ? word() == sign : rest().starts_with(sign));
+  }
+
+  bool take(std::string_view sign) {
+    if (!sees(sign)) return false;
+    next_ += sign.size();
+    return true;
+  }
+
+  void expect(std::string_view sign) {
+    if (!take(sign)) fail("expected " + in_quotes(sign));
+  }
+
+  std::size_t add(Formula::Node node) {
+    std::vector<Formula::Node>& nodes = formula_.nodes_;
+    for (const std::size_t operand : node.operands)
+      node.height = std::max(node.height, nodes[operand].height + 1);
+    check_nesting(node.height);
+    nodes.push_back(std::move(node));
+    return nodes.size() - 1;
+  }
+
+  std::size_t add(Operator what, Operands operands) {
+    return add({.what = what, .operands = std::move(operands)});
+  }
+  std::size_t constant(Scalar value) { return add({.value = std::move(value)}); }
+
+  std::size_t reference(std::string_view name) {
+    const auto known = std::ranges::find(names_, name);
+    if (known == names_.end()) formula_.place_.fail(unknown_word("name", name, names_));
+    return add({.what = Operator::name, .slot = static_cast<std::size_t>(known - names_.begin())});
+  }
+
+  std::size_t conditional() {
+    check_nesting(++depth_);
+    std::size_t result = binary(1);
+    if (take("?")) {
+      const std::size_t chosen = conditional();
+      expect(":");
+      result = add(Operator::choose, {result, chosen, conditional()});
+    }
+    --depth_;
+    return result;
+  }
+
+  std::size_t binary(int least_precedence) {
+    std::size_t left = unary();
+    while (true) {
+      const auto* infix = std::ranges::find_if(infixes, [&](const Infix& each) { return sees(each.sign); });
+      if (infix == infixes.end() || infix->precedence < least_precedence) return left;
+      next_ += infix->sign.size();
+      left = add(infix->what, {left, binary(infix->precedence + 1)});
+    }
+  }
+
+  std::size_t unary() {
+    if (take("!") || take("not")) return prefixed(Operator::logical_not);
+    if (take("-")) return prefixed(Operator::negate);
+    if (take("~")) return prefixed(Operator::complement);
+    if (take("+")) return prefixed(Operator::add);
+    return primary();
+  }
+
+  std::size_t prefixed(Operator what) {
+    check_nesting(++depth_);
+    const std::size_t operand = unary();
+    --depth_;
+    return add(what, {operand});
+  }
+
+  std::size_t primary() {
+    if (take("(")) {
+      const std::size_t inner = conditional();
+      expect(")");
+      return inner;
+    }
+    if (take("'")) {
+      const std::size_t end = text_.find('\'', next_);
+      if (end == std::string_view::npos) fail("a string is never closed");
+      const std::size_t string = pattern(end);
+      ++next_;
+      return string;
+    }
+    if (take("true") || take("True")) return constant(Scalar::boolean(true));
+    if (take("false") || take("False")) return constant(Scalar::boolean(false));
+    const std::string_view name = word();
+    if (name.empty()) fail(sees("\"") ? "strings take single quotes" : "expected a value");
+    if (!is_identifier(name)) return integer(name);
+    next_ += name.size();
+    return take("(") ? call(name) : reference(name);
+  }
+
+  std::size_t integer(std::string_view word) {
+    const bool hexadecimal = word.starts_with("0x") || word.starts_with("0X");
+    const char* last = std::to_address(word.end());
+    std::int64_t value = 0;
+    const auto [end, error] = std::from_chars(std::to_address(word.begin()) + (hexadecimal ? 2 : 0), last,
+                                              value, hexadecimal ? 16 : 10);
+    if (error == std::errc::result_out_of_range) fail("overflow: a number does not fit 64 bits");
+    if (error != std::errc{} || end != last || rest().substr(word.size()).starts_with('.'))
+      fail("expected an integer");
+    next_ += word.size();
+    return constant(Scalar::integer(value));
+  }
+
+  std::size_t call(std::string_view name) {
+    const Words functions{"min", "max", "ceil_div", "one_of"};
+    constexpr std::array operators{Operator::minimum, Operator::maximum, Operator::ceil_divide,
+                                   Operator::one_of};
+    const auto known = std::ranges::find(functions, name);
+    if (known == functions.end()) formula_.place_.fail(unknown_word("function", name, functions));
+    const Operator what = operators.at(static_cast<std::size_t>(known - functions.begin()));
+    Operands arguments{conditional()};
+    expect(",");
+    arguments.push_back(conditional());
+    while (what != Operator::ceil_divide && take(",")) arguments.push_back(conditional());
+    expect(")");
+    return add(what, std::move(arguments));
+  }
+
+  /// Reads up to `end`. Braces around anything but a name are text, as in '{1, 2}'.
+  std::size_t pattern(std::size_t end) {
+    constexpr std::string_view title = ":title}";
+    Operands parts;
+    std::string words;
+    while (next_ < end) {
+      const char letter = text_[next_++];
+      const std::string_view name = letter == '{' ? word() : "";
+      const std::string_view after = rest().substr(name.size());
+      if (!is_identifier(name) || (!after.starts_with('}') && !after.starts_with(title))) {
+        words += letter;
+        continue;
+      }
+      if (!words.empty()) parts.push_back(constant(Scalar::string(std::exchange(words, {}))));
+      const std::size_t value = reference(name);
+      parts.push_back(after.starts_with(title) ? add(Operator::title, {value}) : value);
+      next_ += name.size() + after.find('}') + 1;
+    }
+    if (parts.empty()) return constant(Scalar::string(words));
+    if (!words.empty()) parts.push_back(constant(Scalar::string(words)));
+    return add(Operator::concatenate, std::move(parts));
+  }
+
+  std::string_view text_;
+  const Words& names_;
+  std::size_t next_ = 0;
+  int depth_ = 0;
+  Formula formula_;
+};
+
+Formula Formula::parse(std::string_view text, const Words& names, const Place& place) {
+  return FormulaParser(text, names, place).whole_expression();
+}
+
+Formula Formula::parse_pattern(std::string_view text, const Words& names, const Place& place) {
+  return FormulaParser(text, names, place).whole_pattern();
+}
+
+}  // namespace kernelfarm

@@ -1,0 +1,31 @@
+#include "space/place.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "core/error.hpp"
+
+namespace kernelfarm {
+
+Place Place::operator/(std::string_view key) const {
+  constexpr std::size_t longest_key = 80;
+  Place inner = *this;
+  if (!path_.empty()) inner.path_ += '.';
+  inner.path_ += key.substr(0, longest_key);
+  return inner;
+}
+
+Place Place::operator[](std::size_t index) const {
+  Place inner = *this;
+  inner.path_ += fmt::format("[{}]", index);
+  return inner;
+}
+
+std::string Place::text() const { return path_.empty() ? origin_ : origin_ + ": " + path_; }
+
+void Place::fail(std::string_view cause) const { throw InputError(fmt::format("{}: {}", text(), cause)); }
+
+void Place::warn(std::string_view cause) const { fmt::print(stderr, "warning: {}: {}\n", text(), cause); }
+
+}  // namespace kernelfarm

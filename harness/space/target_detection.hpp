@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "core/target.hpp"
+
+namespace kernelfarm {
+
+struct TargetChoice {
+  const Target* target = nullptr;
+  std::string source;  ///< where the choice came from, in words
+};
+
+/// `given` if it is not empty; else what the environment, the AMD tools or the NVIDIA driver name; else
+/// `fallback`. Throws InputError for a target that is not supported.
+TargetChoice choose_target(const std::string& given, const std::string& fallback);
+
+}  // namespace kernelfarm

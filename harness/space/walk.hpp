@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/tree.hpp"
+#include "space/point.hpp"
+
+namespace kernelfarm {
+
+/// Counts of points stop at the largest 64-bit integer.
+std::int64_t saturating_sum(std::int64_t first, std::int64_t second);
+
+/// Moves a Point through a space, and tests each rule as soon as its parameters are bound.
+/// Everything here throws InputError.
+class Walk {
+ public:
+  /// Is given each point that passes the rules, and says whether it took it.
+  using Visitor = std::function<bool(Point&)>;
+
+  /// Holds one level at one row.
+  struct Pin {
+    std::size_t level;
+    std::size_t row;
+  };
+
+  Walk(const Family& family, const Space& space, const Target& target);
+
+  [[nodiscard]] Point& point() { return point_; }
+  /// Before any rule.
+  [[nodiscard]] std::int64_t points() const { return points_below_.front(); }
+
+  /// Visits every point in order, unless `budget` runs out first: then it returns false.
+  /// Binding a value costs 1, and visiting a point costs visit_cost.
+  bool visit_all(const Visitor& visit, std::int64_t& budget);
+
+  /// Searches in an order that `seed` chooses, until the visitor takes a point or the budget runs out.
+  bool find_one(const Visitor& visit, std::int64_t& budget, std::uint64_t seed, std::optional<Pin> pin);
+
+  /// What each rule removed during visit_all, and each parameter that did not apply.
+  [[nodiscard]] std::vector<RuleCount> removed() const;
+
+  static constexpr std::int64_t visit_cost = 20;
+
+ private:
+  /// A rule that has no value. It is an error only at a point that the rules before it let through.
+  struct Failure {
+    std::size_t rule;
+    std::string message;
+  };
+
+  bool start(const Visitor& visit, std::int64_t& budget);
+  bool descend(std::size_t depth, const Failure* failure);
+  bool try_rows(std::size_t level, const Failure* failure);
+  bool passes(Rule& rule);
+  bool visit_point();
+
+  const Family& family_;
+  Point point_;
+  std::vector<Rule> rules_;
+  std::vector<std::vector<std::size_t>> rules_at_;  ///< by depth
+  std::vector<std::int64_t> points_below_;          ///< by depth
+  std::vector<std::int64_t> removed_by_rule_;
+  std::vector<std::int64_t> removed_by_level_;
+
+  // The walk in progress.
+  const Visitor* visit_ = nullptr;
+  std::int64_t budget_ = 0;
+  std::optional<std::uint64_t> random_;
+  std::optional<Pin> pin_;
+  std::size_t bound_depth_ = 0;
+};
+
+}  // namespace kernelfarm
