@@ -1,0 +1,65 @@
+include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/detail/sweep_options.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/detail/tree.cmake")
+
+#[=======================================================================[.rst:
+kernelfarm_add_sweep
+--------------------
+
+.. code-block:: cmake
+
+  kernelfarm_add_sweep(<name> FAMILY <name-or-folder> [SPACE <file>] [PROBLEMS <file>]
+                       [DATATYPES ...] [LAYOUTS ...] [SAMPLE <n>] [SEED <n>]
+                       [COMPILE_TIMEOUT <s>] [RUN_TIMEOUT <s>]
+                       [INCLUDE_DIRECTORIES ...] [COMPILE_OPTIONS ...] [LINK_LIBRARIES ...])
+
+Adds a target and a test for each instance of a family over a space, and the target ``<name>``, which builds
+them all. Paths are relative to the current source folder. A ``KERNELFARM_*`` setting that is not empty wins
+over the argument of the same name.
+
+Sweeps may share instances, so all are expanded together, at the end of the top folder's CMakeLists.txt.
+#]=======================================================================]
+function(kernelfarm_add_sweep name)
+  set(values FAMILY SPACE PROBLEMS SAMPLE SEED COMPILE_TIMEOUT RUN_TIMEOUT)
+  set(lists DATATYPES LAYOUTS INCLUDE_DIRECTORIES COMPILE_OPTIONS LINK_LIBRARIES)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "${values}" "${lists}")
+  set(place "kernelfarm_add_sweep(${name})")
+  if(NOT name MATCHES "^[A-Za-z0-9_][A-Za-z0-9_.+-]*$" OR name IN_LIST values)
+    message(FATAL_ERROR "${place}: the first argument is the sweep's name, of letters, digits and _.+-")
+  elseif(DEFINED arg_UNPARSED_ARGUMENTS)
+    string(JOIN " " known ${values} ${lists})
+    message(FATAL_ERROR "${place}: unknown arguments: ${arg_UNPARSED_ARGUMENTS} (keywords: ${known})")
+  elseif("${arg_FAMILY}" STREQUAL "")
+    message(FATAL_ERROR "${place}: FAMILY is required: a built-in name, or a folder with a family.json")
+  elseif(TARGET ${name})
+    message(FATAL_ERROR "${place}: a target of this name exists already")
+  endif()
+  foreach(keyword IN LISTS arg_KEYWORDS_MISSING_VALUES)
+    if(keyword IN_LIST values)
+      message(FATAL_ERROR "${place}: ${keyword} needs a value")
+    endif()
+  endforeach()
+
+  cmake_path(ABSOLUTE_PATH arg_FAMILY NORMALIZE OUTPUT_VARIABLE folder)
+  if(EXISTS "${folder}/family.json" OR arg_FAMILY MATCHES "/")
+    set(arg_FAMILY "${folder}")
+  endif()
+  foreach(path IN ITEMS arg_SPACE arg_PROBLEMS)
+    if(NOT "${${path}}" STREQUAL "")
+      cmake_path(ABSOLUTE_PATH ${path} NORMALIZE)
+    endif()
+  endforeach()
+
+  add_custom_target(${name} ALL)
+  _kernelfarm_write_sweep_options(${name} "${arg_INCLUDE_DIRECTORIES}" "${arg_COMPILE_OPTIONS}"
+                                  "${arg_LINK_LIBRARIES}")
+  get_property(options GLOBAL PROPERTY KERNELFARM_OPTIONS_${name})
+  set(request "sweep=${name}\noptions=${options}\n")
+  foreach(key IN LISTS values ITEMS DATATYPES LAYOUTS)
+    _kernelfarm_add_to_request(request ${key} "${arg_${key}}")
+  endforeach()
+  set_property(GLOBAL APPEND_STRING PROPERTY KERNELFARM_REQUEST "${request}")
+  set_property(GLOBAL APPEND_STRING PROPERTY KERNELFARM_COMPILE_TIMEOUTS "${arg_COMPILE_TIMEOUT} ")
+  set_property(GLOBAL APPEND PROPERTY KERNELFARM_SWEEPS ${name})
+  _kernelfarm_schedule_tree()
+endfunction()

@@ -1,0 +1,51 @@
+include_guard(GLOBAL)
+
+# Configuring needs the expander before any target can be built, so a source tree compiles its own copy here.
+# It does so again only when the sources change. The installed package has it ready.
+function(_kernelfarm_build_expander)
+  set(harness "${PROJECT_SOURCE_DIR}/harness")
+  set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/KernelFarm/expander")
+  set(program "${folder}/kernelfarm-expand")
+  set_property(GLOBAL PROPERTY KERNELFARM_EXPANDER "${program}")
+
+  set(listing space/expander/sources.txt)
+  file(STRINGS "${harness}/${listing}" sources REGEX "^[^#]")
+  list(APPEND sources space/expander/main.cpp)
+  file(GLOB headers RELATIVE "${harness}" "${harness}/core/*.hpp" "${harness}/space/*.hpp")
+  set(hashes "${CMAKE_CXX_COMPILER}")
+  foreach(file IN LISTS listing sources headers)
+    file(SHA1 "${harness}/${file}" hash)
+    string(APPEND hashes " ${hash}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${harness}/${file}")
+  endforeach()
+  string(SHA1 hash "${hashes}")
+  if(EXISTS "${folder}/${hash}.stamp")
+    return()
+  endif()
+
+  message(STATUS "KernelFarm: building the expander")
+  file(REMOVE_RECURSE "${folder}")
+  # One file a layer: the layers compile side by side, and each parses the JSON library once.
+  set(units "")
+  foreach(source IN LISTS sources)
+    string(REGEX MATCH "^[a-z]+" layer "${source}")
+    file(APPEND "${folder}/${layer}.cpp" "#include \"${source}\"\n")
+    list(APPEND units "${folder}/${layer}.cpp")
+  endforeach()
+  list(REMOVE_DUPLICATES units)
+  find_package(nlohmann_json REQUIRED)
+  find_package(fmt REQUIRED)
+  string(REPLACE ";" "\\;" launcher "${CMAKE_CXX_COMPILER_LAUNCHER}")
+  try_compile(
+    built "${folder}" SOURCES ${units} NO_CACHE
+    CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${harness}" "-DCMAKE_CXX_COMPILER_LAUNCHER=${launcher}"
+    COMPILE_DEFINITIONS -O1
+    LINK_LIBRARIES nlohmann_json::nlohmann_json fmt::fmt
+    CXX_STANDARD 20
+    OUTPUT_VARIABLE log
+    COPY_FILE "${program}")
+  if(NOT built)
+    message(FATAL_ERROR "KernelFarm: the expander does not compile:\n${log}")
+  endif()
+  file(TOUCH "${folder}/${hash}.stamp")
+endfunction()

@@ -1,0 +1,27 @@
+include_guard(GLOBAL)
+
+# Declares a setting. Empty means the default. A parent project may also set it as a plain variable.
+function(_kernelfarm_setting name help)
+  set(KERNELFARM_${name} "" CACHE STRING "${help}")
+endfunction()
+
+_kernelfarm_setting(ARCH "GPU target: gfx90a, gfx942, gfx950, sm_80, sm_90a, emu-gfx942 or emu-gfx950")
+_kernelfarm_setting(DATATYPES "Data types, in place of each sweep's own")
+_kernelfarm_setting(LAYOUTS "Layouts, in place of each sweep's own")
+_kernelfarm_setting(PROBLEMS "A problem file, in place of each sweep's own")
+_kernelfarm_setting(FILTER "Keep the instances whose names match this regular expression")
+_kernelfarm_setting(SAMPLE "Keep at most this many instances of each sweep")
+_kernelfarm_setting(SEED "The sample's seed")
+_kernelfarm_setting(SHARD "Keep part i of n, as i/n with i from 0")
+_kernelfarm_setting(COMPILE_TIMEOUT "Seconds that one compile may take (600)")
+_kernelfarm_setting(RUN_TIMEOUT "Seconds that one instance may run (60)")
+_kernelfarm_setting(REQUIRE_GPU "No GPU is a failure, not a skip")
+_kernelfarm_setting(ALLOW "Statuses that count as skips, such as compile_failed")
+_kernelfarm_setting(RERUN "Measure again even where a record could be reused")
+_kernelfarm_setting(COMPILE_MEMORY "MiB to allow for one compile, which limits how many run at once")
+_kernelfarm_setting(HIP_COMPILER "The clang++ that compiles instances for AMD targets")
+_kernelfarm_setting(CUDA_COMPILER "The nvcc that compiles instances for NVIDIA targets")
+_kernelfarm_setting(HOST_COMPILER "The compiler of host and emulated instances")
+
+find_program(KERNELFARM_CCACHE ccache DOC "The compiler cache, or OFF for none")
+mark_as_advanced(KERNELFARM_CCACHE)

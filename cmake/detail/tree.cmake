@@ -1,0 +1,148 @@
+include_guard(GLOBAL)
+foreach(_kernelfarm_part IN ITEMS expander instance_targets pools toolchain)
+  include("${CMAKE_CURRENT_LIST_DIR}/${_kernelfarm_part}.cmake")
+endforeach()
+
+# Arranges, once, for the tree to be set up when the project has added all its sweeps.
+function(_kernelfarm_schedule_tree)
+  get_property(scheduled GLOBAL PROPERTY KERNELFARM_TREE_SCHEDULED)
+  if(NOT scheduled)
+    set_property(GLOBAL PROPERTY KERNELFARM_TREE_SCHEDULED TRUE)
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL enable_testing)
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _kernelfarm_set_up_tree)
+  endif()
+endfunction()
+
+# Links the built-in families to where bin/kernelfarm looks for them.
+function(_kernelfarm_link_families templates)
+  file(MAKE_DIRECTORY "${CMAKE_BINARY_DIR}/share/kernelfarm")
+  file(CREATE_LINK "${templates}" "${CMAKE_BINARY_DIR}/share/kernelfarm/kernel_templates" SYMBOLIC)
+endfunction()
+
+# Has the expander write the instances of all sweeps, and instances/instances.cmake.
+function(_kernelfarm_expand)
+  get_property(arch_source GLOBAL PROPERTY KERNELFARM_TARGET_SOURCE)
+  set(request "tree=${CMAKE_BINARY_DIR}\nfamilies=${templates}\narch=${arch}\narch_source=${arch_source}\n")
+  _kernelfarm_add_to_request(request libraries "${vendor_libraries}")
+  if(NOT KERNELFARM_PROBLEMS STREQUAL "")
+    cmake_path(ABSOLUTE_PATH KERNELFARM_PROBLEMS NORMALIZE)
+  endif()
+  foreach(setting IN ITEMS DATATYPES LAYOUTS PROBLEMS FILTER SAMPLE SEED SHARD COMPILE_TIMEOUT RUN_TIMEOUT
+                           REQUIRE_GPU RERUN ALLOW)
+    _kernelfarm_add_to_request(request ${setting} "${KERNELFARM_${setting}}")
+  endforeach()
+  get_property(sweeps GLOBAL PROPERTY KERNELFARM_REQUEST)
+  _kernelfarm_write_if_changed("${work}/request.txt" "${request}${sweeps}")
+  _kernelfarm_run_expander(notices expand "${work}/request.txt")
+  if(NOT notices STREQUAL "")
+    string(REPLACE "\n" "\n-- " notices "${notices}")
+    message(STATUS "${notices}")
+  endif()
+
+  # Only instances that timed out depend on this file, so a new limit builds no other again.
+  get_property(timeouts GLOBAL PROPERTY KERNELFARM_COMPILE_TIMEOUTS)
+  _kernelfarm_write_if_changed("${work}/compile_timeouts" "${KERNELFARM_COMPILE_TIMEOUT} ${timeouts}\n")
+endfunction()
+
+# Adds kernelfarm_harness: all that an instance needs besides its own binary.
+function(_kernelfarm_add_harness_target)
+  set(files "")
+  if(gpu_compiler AND NOT arch MATCHES "^emu-")
+    set(files "${CMAKE_BINARY_DIR}/instances/verifier.bin")
+    set(source "${templates}/verifier/verifier.hip")
+    _kernelfarm_write_recipe("${work}/verifier/recipe" KIND kernel SOURCE "${source}" BINARY "${files}"
+                             DIRECTORY "${templates}/verifier")
+    add_custom_command(
+      OUTPUT "${files}"
+      COMMAND KernelFarm::compile support "${work}/verifier" "${work}/verifier/recipe"
+      DEPENDS "${source}" "${work}/verifier/recipe"
+      DEPFILE "${work}/verifier/binary.d"
+      COMMENT "Compiling the verifier"
+      VERBATIM)
+  endif()
+
+  get_property(targets GLOBAL PROPERTY KERNELFARM_LINKED_TARGETS)
+  get_property(installed TARGET KernelFarm::kernelfarm PROPERTY IMPORTED_LOCATION)
+  if(installed)
+    # A copy, so that the tree still runs on a machine without the package.
+    set(copy "${CMAKE_BINARY_DIR}/bin/kernelfarm")
+    add_custom_command(
+      OUTPUT "${copy}"
+      COMMAND "${CMAKE_COMMAND}" -E copy "${installed}" "${work}/kernelfarm"
+      COMMAND "${CMAKE_COMMAND}" -E rename "${work}/kernelfarm" "${copy}"
+      DEPENDS "${installed}"
+      COMMENT "Copying bin/kernelfarm"
+      VERBATIM)
+    list(APPEND files "${copy}")
+  endif()
+  add_custom_target(kernelfarm_harness DEPENDS ${files})
+  add_dependencies(kernelfarm_harness KernelFarm::kernelfarm ${targets})
+endfunction()
+
+# Adds the last step of a whole build, which brings compilation_results.json up to date.
+function(_kernelfarm_add_results_target)
+  add_custom_command(
+    OUTPUT "${work}/results.stamp"
+    COMMAND KernelFarm::compile results "${work}/results.d"
+    DEPFILE "${work}/results.d"
+    COMMENT "Writing report/compilation_results.json"
+    VERBATIM)
+  add_custom_target(kernelfarm_compilation_results ALL DEPENDS "${work}/results.stamp")
+  get_property(sweeps GLOBAL PROPERTY KERNELFARM_SWEEPS)
+  add_dependencies(kernelfarm_compilation_results ${sweeps})
+endfunction()
+
+# Removes bin/benchmark_<name> of instances that have left the space.
+function(_kernelfarm_remove_old_shortcuts)
+  file(GLOB shortcuts RELATIVE "${CMAKE_BINARY_DIR}/bin" "${CMAKE_BINARY_DIR}/bin/benchmark_*")
+  foreach(shortcut IN LISTS shortcuts)
+    string(REGEX MATCH "_(.*)" name "${shortcut}")
+    set(path "${CMAKE_BINARY_DIR}/bin/${shortcut}")
+    if(IS_SYMLINK "${path}" AND NOT TARGET "${CMAKE_MATCH_1}" AND NOT TARGET "${shortcut}")
+      file(REMOVE "${path}")
+    endif()
+  endforeach()
+endfunction()
+
+# Puts the scripts that CTest reads into the tree. They name no absolute path, so the tree can be moved.
+function(_kernelfarm_add_tests)
+  set(scripts "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../testing")
+  foreach(script IN ITEMS tests.cmake print_summary.cmake)
+    configure_file("${scripts}/${script}" "${work}/${script}" COPYONLY)
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES CMakeFiles/KernelFarm/tests.cmake)
+
+  set(custom "${CMAKE_BINARY_DIR}/CTestCustom.cmake")
+  if(EXISTS "${custom}")
+    file(STRINGS "${custom}" is_ours LIMIT_COUNT 1 REGEX "^# Written by KernelFarm")
+    if(NOT is_ours)
+      return()
+    endif()
+  endif()
+  configure_file("${scripts}/CTestCustom.cmake" "${custom}" COPYONLY)
+endfunction()
+
+# Turns the sweeps into targets and tests. The commands that it calls see its variables.
+function(_kernelfarm_set_up_tree)
+  set(work "${CMAKE_BINARY_DIR}/CMakeFiles/KernelFarm")
+  cmake_path(SET templates NORMALIZE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../kernel_templates")
+  file(MAKE_DIRECTORY "${work}" "${CMAKE_BINARY_DIR}/bin")
+  _kernelfarm_link_families("${templates}")
+  kernelfarm_get_target(arch)
+  _kernelfarm_find_toolchain()
+  if(gpu_compiler)
+    message(STATUS "KernelFarm: compiling for ${arch} with ${gpu_compiler}")
+  endif()
+  _kernelfarm_expand()
+
+  _kernelfarm_add_pools()
+  _kernelfarm_add_harness_target()
+  set(lacks_compiler FALSE)
+  include("${CMAKE_BINARY_DIR}/instances/instances.cmake")
+  if(lacks_compiler)
+    message(WARNING "KernelFarm: no compiler for ${arch} was found, so its tests will skip. ${advice}.")
+  endif()
+  _kernelfarm_add_results_target()
+  _kernelfarm_remove_old_shortcuts()
+  _kernelfarm_add_tests()
+endfunction()

@@ -1,0 +1,70 @@
+# CTest reads this each time that it starts, so the GPUs are those of the machine that runs the tests, wherever
+# the tree was built.
+
+# Only configuring needs this.
+function(_kernelfarm_watch_file)
+endfunction()
+
+# Only configuring needs this.
+function(_kernelfarm_add_family)
+endfunction()
+
+# Adds an instance's test. CTest searches all tests for each property that is set, so there are few.
+function(_kernelfarm_add_instance name family sweeps datatype layout)
+  set(labels ${sweeps} ${family} ${datatype} ${layout})
+  add_test(${name} "${tree}/bin/kernelfarm" test "${tree}" ${name})
+  set_tests_properties(${name} PROPERTIES LABELS "${labels}" SKIP_RETURN_CODE 77 FIXTURES_REQUIRED kernelfarm
+                                          ${resources})
+endfunction()
+
+# Describes the devices to CTest, and sets `resources` to what a test asks for. A project's own description
+# is left in place.
+function(_kernelfarm_describe_devices)
+  file(READ "${tree}/instances/tree.json" settings)
+  string(JSON arch GET "${settings}" arch)
+  if(arch MATCHES "^emu-")
+    set(type cpus)
+    set(count 1)
+    execute_process(COMMAND nproc OUTPUT_VARIABLE slots OUTPUT_STRIP_TRAILING_WHITESPACE)
+  else()
+    set(type gpus)
+    execute_process(COMMAND "${tree}/bin/kernelfarm" workers count "${tree}" OUTPUT_VARIABLE count ERROR_QUIET
+                    OUTPUT_STRIP_TRAILING_WHITESPACE)
+    # A GPU's worker serves one test at a time; the others overlap their start and end with it. CTest gives
+    # each test the GPU with the most free slots.
+    set(slots 8)
+  endif()
+  if(CTEST_RESOURCE_SPEC_FILE OR NOT count MATCHES "^[1-9][0-9]*$")
+    return()
+  endif()
+
+  set(devices "")
+  foreach(number RANGE 1 ${count})
+    math(EXPR id "${number} - 1")
+    list(APPEND devices "{\"id\": \"${id}\", \"slots\": ${slots}}")
+  endforeach()
+  list(JOIN devices ", " devices)
+  # Named for its contents, and renamed into place, as another CTest may be reading it.
+  set(path "${CMAKE_CURRENT_LIST_DIR}/${type}_${count}x${slots}.json")
+  string(RANDOM unique)
+  file(WRITE "${path}.${unique}" "{\"version\": {\"major\": 1, \"minor\": 0}, \"local\": [{\"${type}\": [${devices}]}]}\n")
+  file(RENAME "${path}.${unique}" "${path}")
+  set(CTEST_RESOURCE_SPEC_FILE "${path}" PARENT_SCOPE)
+  set(resources RESOURCE_GROUPS ${type}:1 PARENT_SCOPE)
+endfunction()
+
+# Adds the instances' tests, between the start of the workers and the report.
+function(_kernelfarm_add_tests)
+  get_filename_component(tree "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
+  set(resources "")
+  _kernelfarm_describe_devices()
+  set(CTEST_RESOURCE_SPEC_FILE "${CTEST_RESOURCE_SPEC_FILE}" PARENT_SCOPE)
+
+  add_test(kernelfarm_workers "${tree}/bin/kernelfarm" workers start "${tree}")
+  set_tests_properties(kernelfarm_workers PROPERTIES FIXTURES_SETUP kernelfarm SKIP_RETURN_CODE 77)
+  add_test(kernelfarm_report "${tree}/bin/kernelfarm" report "${tree}")
+  set_tests_properties(kernelfarm_report PROPERTIES FIXTURES_CLEANUP kernelfarm SKIP_RETURN_CODE 77)
+  include("${tree}/instances/instances.cmake")
+endfunction()
+
+_kernelfarm_add_tests()

@@ -1,0 +1,57 @@
+#include "compile/recipe.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <sstream>
+
+#include "core/error.hpp"
+
+namespace kernelfarm {
+namespace {
+
+Words concatenate(std::initializer_list<Words> parts) {
+  Words whole;
+  for (const Words& part : parts) whole.insert(whole.end(), part.begin(), part.end());
+  return whole;
+}
+
+}  // namespace
+
+Recipe Recipe::read(const std::vector<Path>& files) {
+  Recipe recipe;
+  const std::map<std::string, Words*> lists{{"compile", &recipe.compile},
+                                            {"object", &recipe.object},
+                                            {"scan", &recipe.scan},
+                                            {"linker", &recipe.linker},
+                                            {"libraries", &recipe.libraries}};
+  const std::map<std::string, std::string*> texts{
+      {"source", &recipe.source}, {"binary", &recipe.binary},   {"identity", &recipe.identity},
+      {"ccache", &recipe.ccache}, {"missing", &recipe.missing}, {"timeout_stamp", &recipe.timeout_stamp}};
+  for (const Path& file : files) {
+    recipe.files.push_back(std::filesystem::absolute(file));
+    std::istringstream lines(read_file(file));
+    for (std::string key, value; std::getline(lines, key, '=') && std::getline(lines, value);) {
+      if (texts.contains(key)) {
+        *texts.at(key) = value;
+      } else if (!lists.contains(key)) {
+        throw InputError(fmt::format("{}: unknown key \"{}\"; configure again", file.string(), key));
+      } else if (!value.empty()) {
+        lists.at(key)->push_back(value);
+      }
+    }
+  }
+  return recipe;
+}
+
+Words Recipe::compile_command() const { return concatenate({compile, object, {source}}); }
+
+Words Recipe::scan_command() const { return concatenate({compile, scan, {source}}); }
+
+Words Recipe::link_command() const {
+  // In a group, the order of static libraries does not matter.
+  return concatenate(
+      {linker, {scratch::object, "-o", scratch::linked, "-Wl,--start-group"}, libraries, {"-Wl,--end-group"}});
+}
+
+}  // namespace kernelfarm
