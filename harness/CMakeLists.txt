@@ -11,3 +11,8 @@ foreach(layer core space compile device operations dispatch measure report cli)
     add_subdirectory(${layer})
   endif()
 endforeach()
+
+add_executable(KernelFarm::kernelfarm ALIAS kernelfarm)
+# The generator expression keeps a multi-configuration generator from adding a folder.
+set_target_properties(kernelfarm PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${CMAKE_BINARY_DIR}>/bin"
+                                            INSTALL_RPATH_USE_LINK_PATH ON)

@@ -14,7 +14,8 @@ __attribute__((device)) inline Pair __llvm_amdgcn_rcp_2f16(Pair pair) {
 
 #if defined(__HIP_DEVICE_COMPILE__)
 
-#define KERNELFARM_ALONG(axis, builtin) ((axis) == 0 ? builtin##_x() : (axis) == 1 ? builtin##_y() : builtin##_z())
+#define KERNELFARM_ALONG(axis, builtin) \
+  ((axis) == 0 ? builtin##_x() : (axis) == 1 ? builtin##_y() : builtin##_z())
 
 KERNELFARM_DEVICE_LIBRARY __SIZE_TYPE__ __ockl_get_local_id(unsigned axis) {
   return KERNELFARM_ALONG(axis, __builtin_amdgcn_workitem_id);
@@ -40,7 +41,8 @@ KERNELFARM_DEVICE_LIBRARY unsigned __ockl_mul_hi_u32(unsigned left, unsigned rig
 
 #if HIP_VERSION_MAJOR == 5 && HIP_VERSION_MINOR < 5
 // Behind __syncthreads and __threadfence. A full fence serves for every order.
-KERNELFARM_DEVICE_LIBRARY void __atomic_work_item_fence(__cl_mem_fence_flags, __memory_order, __memory_scope scope) {
+KERNELFARM_DEVICE_LIBRARY void __atomic_work_item_fence(__cl_mem_fence_flags, __memory_order,
+                                                        __memory_scope scope) {
   if (scope == __memory_scope_work_group) {
     __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup");
   } else {

@@ -45,7 +45,8 @@ void record_step(const ProcessResult& step, const Path& output, Build& build) {
   }
 }
 
-Dependencies find_dependencies(const Recipe& recipe, const Path& folder, Status status, double timeout_seconds) {
+Dependencies find_dependencies(const Recipe& recipe, const Path& folder, Status status,
+                               double timeout_seconds) {
   // Ninja runs a command again for as long as one of its inputs is missing.
   const std::string always = folder / "build_again";
   if (status == Status::compile_killed) return {always};
@@ -75,8 +76,8 @@ Build build_binary(const Recipe& recipe, const Path& folder, double timeout_seco
   if (compiled && !recipe.linker.empty()) {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
     product = folder / scratch::linked;
-    record_step(run_step(recipe.link_command(), folder, std::max(timeout_seconds - spent.count(), 1.0)), product,
-                build);
+    record_step(run_step(recipe.link_command(), folder, std::max(timeout_seconds - spent.count(), 1.0)),
+                product, build);
   }
 
   if (build.status == Status::ok) {

@@ -15,7 +15,9 @@ constexpr std::chrono::microseconds pause_per_index_byte{2};
 constexpr std::string_view success_start = R"({"status":"success")";
 constexpr std::string_view undescribed_end = R"("type_string":""})";
 
-Path entry_path(const Tree& tree, const std::string& name) { return tree.paths().folder(name) / "entry.json"; }
+Path entry_path(const Tree& tree, const std::string& name) {
+  return tree.paths().folder(name) / "entry.json";
+}
 
 Path results_path(const Tree& tree) { return tree.paths().report() / "compilation_results.json"; }
 
@@ -94,9 +96,10 @@ void write_compilation_results(const Tree& tree) {
                      {"tested", successful.count + failed.count},
                      {"successful", successful.count},
                      {"failed", failed.count}};
-  write_file_atomically(results_path(tree), fmt::format("{{\n  \"summary\": {},\n  \"successful_configs\": [{}\n  ],\n"
-                                                        "  \"failed_configs\": [{}\n  ]\n}}\n",
-                                                        json_text(summary), successful.text, failed.text));
+  write_file_atomically(results_path(tree),
+                        fmt::format("{{\n  \"summary\": {},\n  \"successful_configs\": [{}\n  ],\n"
+                                    "  \"failed_configs\": [{}\n  ]\n}}\n",
+                                    json_text(summary), successful.text, failed.text));
 }
 
 void refresh_compilation_results(const Tree& tree) {
@@ -106,7 +109,8 @@ void refresh_compilation_results(const Tree& tree) {
   const auto written = std::filesystem::last_write_time(results_path(tree), missing);
   if (!missing && index_bytes > small_index_bytes) {
     const auto now = std::chrono::file_clock::now();
-    if (std::chrono::abs(now - written) < pause_per_index_byte * static_cast<std::int64_t>(index_bytes)) return;
+    if (std::chrono::abs(now - written) < pause_per_index_byte * static_cast<std::int64_t>(index_bytes))
+      return;
     // Tells the other launchers that this one is at it.
     std::filesystem::last_write_time(results_path(tree), now, missing);
   }

@@ -12,9 +12,9 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 
-// ccache takes neither `nvcc -cubin` nor the depfile of a device-only HIP compile. So it is shown this program
-// as a plain compiler whose version is the hash of the real command. In depend mode it runs no preprocessor,
-// and keys the result on that version, the source, and the files that the depfile names.
+// ccache takes neither `nvcc -cubin` nor the depfile of a device-only HIP compile. So it is shown this
+// program as a plain compiler whose version is the hash of the real command. In depend mode it runs no
+// preprocessor, and keys the result on that version, the source, and the files that the depfile names.
 
 namespace kernelfarm {
 namespace {
@@ -83,7 +83,8 @@ std::optional<int> serve_cache_miss(const Words& arguments) {
   for (std::string file; std::getline(lines, file);) files.emplace_back(file);
   const ProcessResult result = run_step(Recipe::read(files).compile_command(), {}, 0);
   const Dependencies dependencies = files_read_by_compiler({});
-  if (!dependencies.empty()) write_file_atomically(scratch::depfile, depfile_text(scratch::object, dependencies));
+  if (!dependencies.empty())
+    write_file_atomically(scratch::depfile, depfile_text(scratch::object, dependencies));
   fmt::print(stderr, "{}{}\n{}", seconds_mark, result.cpu_seconds, result.output);
   if (result.signal == 0) return result.exit_status;
   fmt::print(stderr, "error: the compiler died due to signal {}\n", result.signal);

@@ -10,7 +10,8 @@ constexpr std::size_t summary_lines = 3;
 constexpr std::size_t summary_bytes = 500;
 
 bool mentions_any(std::string_view text, std::initializer_list<std::string_view> phrases) {
-  return std::ranges::any_of(phrases, [&](auto phrase) { return text.find(phrase) != std::string_view::npos; });
+  return std::ranges::any_of(phrases,
+                             [&](auto phrase) { return text.find(phrase) != std::string_view::npos; });
 }
 
 std::string first_lines_with(std::string_view log, std::initializer_list<std::string_view> phrases) {

@@ -26,7 +26,8 @@ std::optional<ElfImage> read_elf_image(std::string_view bytes) {
 
 std::vector<ElfImage> find_elf_images(std::string_view bytes) {
   std::vector<ElfImage> images;
-  for (auto start = bytes.find(ELFMAG); start != std::string_view::npos; start = bytes.find(ELFMAG, start + 1)) {
+  for (auto start = bytes.find(ELFMAG); start != std::string_view::npos;
+       start = bytes.find(ELFMAG, start + 1)) {
     if (auto image = read_elf_image(bytes.substr(start))) images.push_back(std::move(*image));
   }
   return images;

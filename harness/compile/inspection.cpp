@@ -37,8 +37,9 @@ void inspect_object(const Instance& instance, std::string_view object, std::stri
   }
   try {
     // The compiler sees no dynamic shared memory, and under emulation no shared memory at all.
-    const int allocated = result.resources.value("shared_bytes", descriptor->number_or("shared_bytes", 0) -
-                                                                     descriptor->number_or("dynamic_shared_bytes", 0));
+    const int allocated =
+        result.resources.value("shared_bytes", descriptor->number_or("shared_bytes", 0) -
+                                                   descriptor->number_or("dynamic_shared_bytes", 0));
     result.resources["shared_bytes"] = allocated + descriptor->number_or("dynamic_shared_bytes", 0);
   } catch (const std::runtime_error& error) {
     errors += fmt::format("error: {}\n", error.what());

@@ -50,8 +50,10 @@ Words Recipe::scan_command() const { return concatenate({compile, scan, {source}
 
 Words Recipe::link_command() const {
   // In a group, the order of static libraries does not matter.
-  return concatenate(
-      {linker, {scratch::object, "-o", scratch::linked, "-Wl,--start-group"}, libraries, {"-Wl,--end-group"}});
+  return concatenate({linker,
+                      {scratch::object, "-o", scratch::linked, "-Wl,--start-group"},
+                      libraries,
+                      {"-Wl,--end-group"}});
 }
 
 }  // namespace kernelfarm

@@ -72,7 +72,9 @@ void read_ptxas_log(std::string_view log, Json& resources) {
 
 Json read_resources(std::string_view object, std::string_view log) {
   std::vector<ElfImage> images = find_elf_images(object);
-  const auto is_host = [](const ElfImage& image) { return image.machine != EM_AMDGPU && image.machine != EM_CUDA; };
+  const auto is_host = [](const ElfImage& image) {
+    return image.machine != EM_AMDGPU && image.machine != EM_CUDA;
+  };
   if (!std::ranges::all_of(images, is_host)) std::erase_if(images, is_host);
 
   Json resources = Json::object();

@@ -25,13 +25,15 @@ constexpr const char* usage = R"(usage, in a build tree:
 
 double compile_timeout(const Tree& tree, const Instance& instance) {
   double seconds = 0;
-  for (const std::string& sweep : instance.sweeps) seconds = std::max(seconds, tree.sweep(sweep).compile_timeout);
+  for (const std::string& sweep : instance.sweeps)
+    seconds = std::max(seconds, tree.sweep(sweep).compile_timeout);
   return seconds;
 }
 
 std::string failure_reason(const Build& build, double timeout_seconds) {
   if (build.status == Status::compile_timeout) {
-    return fmt::format("the compile took over {} s (KERNELFARM_COMPILE_TIMEOUT raises the limit)", timeout_seconds);
+    return fmt::format("the compile took over {} s (KERNELFARM_COMPILE_TIMEOUT raises the limit)",
+                       timeout_seconds);
   }
   if (build.status == Status::compile_killed) {
     return "the compiler was killed, as when memory runs out; the next build tries again "
@@ -40,12 +42,14 @@ std::string failure_reason(const Build& build, double timeout_seconds) {
   return build.log.empty() ? "the compiler failed with no message" : summarize_errors(build.log);
 }
 
-CompileResult judge_build(const Tree& tree, const Instance& instance, const Recipe& recipe, const Build& build) {
+CompileResult judge_build(const Tree& tree, const Instance& instance, const Recipe& recipe,
+                          const Build& build) {
   CompileResult result{.status = build.status, .seconds = build.cpu_seconds};
   if (build.status == Status::ok) {
     inspect_object(instance, build.object, build.log, result);
   } else {
-    result.error = recipe.missing.empty() ? failure_reason(build, compile_timeout(tree, instance)) : recipe.missing;
+    result.error =
+        recipe.missing.empty() ? failure_reason(build, compile_timeout(tree, instance)) : recipe.missing;
   }
   const Path binary = tree.paths().folder(instance.name) / recipe.binary;
   if (result.status == Status::ok) {
@@ -81,7 +85,8 @@ int compile_instance(const std::string& name, const Recipe& recipe) {
   write_json(paths.status(name), result);
 
   refresh_compilation_results(tree);
-  if (is_failure(result.status)) fmt::print(stderr, "{}: {}: {}\n", name, status_name(result.status), result.error);
+  if (is_failure(result.status))
+    fmt::print(stderr, "{}: {}: {}\n", name, status_name(result.status), result.error);
   return exit_done;
 }
 

@@ -1,0 +1,24 @@
+# The package finds its parts by relative paths, so its folders are fixed and it can be moved.
+if(TARGET kernelfarm_space)
+_kernelfarm_add_helper(expand SOURCE harness/space/expander/main.cpp USES kernelfarm_space)
+install(TARGETS kernelfarm-expand RUNTIME DESTINATION libexec/kernelfarm)
+endif()
+install(TARGETS kernelfarm RUNTIME DESTINATION bin)
+install(TARGETS kernelfarm-compile RUNTIME DESTINATION libexec/kernelfarm)
+install(
+  DIRECTORY cmake instances kernel_templates schemas
+  DESTINATION share/kernelfarm
+  USE_SOURCE_PERMISSIONS
+  REGEX "/cmake/(package|detail/(add_layer|build_expander)\\.cmake)$" EXCLUDE)
+install(DIRECTORY docs DESTINATION share/doc/kernelfarm)
+install(FILES LICENSE README.md DESTINATION share/doc/kernelfarm OPTIONAL)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(KernelFarmConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/package/KernelFarmConfig.cmake "${PROJECT_BINARY_DIR}/KernelFarmConfigVersion.cmake"
+        DESTINATION share/kernelfarm/cmake)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME "kernelfarm-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_STRIP_FILES ON)
+include(CPack)

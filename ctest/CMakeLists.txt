@@ -1,0 +1,3 @@
+foreach(folder IN ITEMS unit lint cmake)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,31 @@
+# Each <folder>/<name>.test.sh under ctest/ is a test that drives a throw-away project against the installed
+# package. scenario.sh says how to write one.
+set(KERNELFARM_OTHER_CMAKE "" CACHE STRING "A second cmake, on which the tests in ctest/cmake also run")
+
+set(prefix "${CMAKE_CURRENT_BINARY_DIR}/installed päckage")
+add_test(NAME cmake.install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install.sh" "${CMAKE_COMMAND}"
+                                    "${PROJECT_BINARY_DIR}" "${prefix}")
+set_tests_properties(cmake.install PROPERTIES FIXTURES_SETUP kernelfarm_package)
+
+# Adds a test that runs `script` with the CMake tools that lie beside `cmake`.
+function(add_scenario name script cmake)
+  cmake_path(GET cmake PARENT_PATH tools)
+  add_test(NAME ${name} COMMAND bash "${script}")
+  set(environment "KERNELFARM_SOURCE=${PROJECT_SOURCE_DIR}" "KERNELFARM_BUILD=${PROJECT_BINARY_DIR}"
+                  "KERNELFARM_PREFIX=${prefix}" "KERNELFARM_TOOLS=${tools}"
+                  "KERNELFARM_WORK=${CMAKE_CURRENT_BINARY_DIR}/${name}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" FIXTURES_REQUIRED kernelfarm_package
+                                          SKIP_RETURN_CODE 77 TIMEOUT 1200)
+endfunction()
+
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/ctest"
+     "${PROJECT_SOURCE_DIR}/ctest/*.test.sh")
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE "^([^/]+).*/([^/]+)\\.test\\.sh$" "\\1.\\2" name "${script}")
+  set(script "${PROJECT_SOURCE_DIR}/ctest/${script}")
+  add_scenario(${name} "${script}" "${CMAKE_COMMAND}")
+  file(STRINGS "${script}" depends_on_version REGEX "^# Runs on every CMake")
+  if(KERNELFARM_OTHER_CMAKE AND depends_on_version)
+    add_scenario(${name}.other_cmake "${script}" "${KERNELFARM_OTHER_CMAKE}")
+  endif()
+endforeach()

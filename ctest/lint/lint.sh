@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# lint.sh format|cmake|shell|tidy [BUILD_DIR]: runs one linter over the whole project.
+set -euo pipefail
+build=$(realpath "${2:-.}")
+cd "$(dirname "$0")/../.."
+
+# The newest version on the path, or a skip.
+llvm_tool() {
+  local version
+  for version in {25..20}; do command -v "$1-$version" && return; done
+  echo "skipped: no $1 of version 20 or later" >&2
+  exit 77
+}
+
+files_named() {
+  local pattern
+  for pattern in "$@"; do
+    find . \( -path ./build -o -path ./.git -o -path "./${build#"$PWD"/}" \) -prune -o -type f -name "$pattern" -print
+  done
+}
+
+check_format() {
+  local tool
+  tool=$(llvm_tool clang-format)
+  # A template's {{PLACEHOLDERS}} are not C++.
+  files_named '*.cpp' '*.hpp' '*.h' '*.hip' '*.cu' | xargs -d '\n' grep -LE '\{\{[A-Z_0-9]+\}\}' |
+    xargs -d '\n' "$tool" --dry-run --Werror
+}
+
+# Host code and tests as the build compiles them. Unity files include their folder's sources.
+tidy_host_code() {
+  jq -r '.[].file' "$build/compile_commands.json" | sort -u |
+    xargs -d '\n' -n 1 -P "$(nproc)" "$@" -p "$build" --checks=-bugprone-suspicious-include
+}
+
+case $1 in
+  format) check_format ;;
+  cmake) files_named CMakeLists.txt '*.cmake' | xargs -d '\n' cmake-lint --suppress-decorations ;;
+  shell) files_named '*.sh' bootstrap run | xargs -d '\n' shellcheck ;;
+  tidy)
+    tool=$(llvm_tool clang-tidy)
+    tidy_host_code "$tool" --quiet --config-file=.clang-tidy --extra-arg=-Wno-error
+    ;;
+esac
