@@ -25,22 +25,18 @@ function(_kernelfarm_build_expander)
 
   message(STATUS "KernelFarm: building the expander")
   file(REMOVE_RECURSE "${folder}")
-  # One file a layer: the layers compile side by side, and each parses the JSON library once.
-  set(units "")
-  foreach(source IN LISTS sources)
-    string(REGEX MATCH "^[a-z]+" layer "${source}")
-    file(APPEND "${folder}/${layer}.cpp" "#include \"${source}\"\n")
-    list(APPEND units "${folder}/${layer}.cpp")
-  endforeach()
-  list(REMOVE_DUPLICATES units)
-  find_package(nlohmann_json REQUIRED)
+  # As one file, so that the JSON library is compiled once.
+  list(TRANSFORM sources REPLACE ".+" "#include \"\\0\"\n")
+  file(WRITE "${folder}/expander.cpp" ${sources})
+  find_package(nlohmann_json QUIET REQUIRED)
   find_package(fmt REQUIRED)
+  find_package(OpenSSL QUIET REQUIRED COMPONENTS Crypto)
   string(REPLACE ";" "\\;" launcher "${CMAKE_CXX_COMPILER_LAUNCHER}")
   try_compile(
-    built "${folder}" SOURCES ${units} NO_CACHE
+    built "${folder}" SOURCES "${folder}/expander.cpp" NO_CACHE
     CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${harness}" "-DCMAKE_CXX_COMPILER_LAUNCHER=${launcher}"
     COMPILE_DEFINITIONS -O1
-    LINK_LIBRARIES nlohmann_json::nlohmann_json fmt::fmt
+    LINK_LIBRARIES nlohmann_json::nlohmann_json fmt::fmt OpenSSL::Crypto
     CXX_STANDARD 20
     OUTPUT_VARIABLE log
     COPY_FILE "${program}")

@@ -1,7 +1,23 @@
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/recipe.cmake")
 
-# The three commands that the expander's instances.cmake calls, as configuring means them.
+# Compiles a kernel that the harness itself needs to instances/<name>.bin. Its failure fails the build.
+function(_kernelfarm_compile_support name source)
+  set(binary "${CMAKE_BINARY_DIR}/instances/${name}.bin")
+  set(folder "${work}/${name}")
+  cmake_path(GET source PARENT_PATH directory)
+  _kernelfarm_write_recipe("${folder}/recipe" KIND kernel SOURCE "${source}" BINARY "${binary}" DIRECTORY
+                           "${directory}")
+  add_custom_command(
+    OUTPUT "${binary}"
+    COMMAND KernelFarm::compile support "${folder}" "${folder}/recipe"
+    DEPENDS "${source}" "${folder}/recipe"
+    DEPFILE "${folder}/binary.d"
+    COMMENT "Compiling the ${name}"
+    VERBATIM)
+endfunction()
+
+# The rest are the commands that the expander's instances.cmake calls, as configuring means them.
 # testing/tests.cmake defines them again for CTest.
 
 # Configure again when this file changes.
@@ -27,6 +43,15 @@ function(_kernelfarm_add_family family directory kind extension requires)
   endif()
 endfunction()
 
+# Builds the reference kernel of a family that declares its own operation.
+function(_kernelfarm_add_reference family source)
+  if(gpu_compiler)
+    _kernelfarm_compile_support(${family}.reference "${source}")
+    add_custom_target(kernelfarm_${family}_reference DEPENDS "${CMAKE_BINARY_DIR}/instances/${family}.reference.bin")
+    set(reference_of_${family} kernelfarm_${family}_reference PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Adds an instance's target, and puts it in its groups. This runs for every instance, so it grows no list.
 function(_kernelfarm_add_instance name family sweeps datatype layout)
   if(TARGET ${name})
@@ -47,7 +72,7 @@ function(_kernelfarm_add_instance name family sweeps datatype layout)
     COMMENT "Compiling ${name}"
     VERBATIM)
   add_custom_target(${name} DEPENDS "${folder}/status.json")
-  add_dependencies(${name} kernelfarm_harness)
+  add_dependencies(${name} kernelfarm_harness ${reference_of_${family}})
 
   set(groups ${sweeps} benchmark_${family}_all)
   if(datatype AND layout)

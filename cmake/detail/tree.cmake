@@ -49,16 +49,7 @@ function(_kernelfarm_add_harness_target)
   set(files "")
   if(gpu_compiler AND NOT arch MATCHES "^emu-")
     set(files "${CMAKE_BINARY_DIR}/instances/verifier.bin")
-    set(source "${templates}/verifier/verifier.hip")
-    _kernelfarm_write_recipe("${work}/verifier/recipe" KIND kernel SOURCE "${source}" BINARY "${files}"
-                             DIRECTORY "${templates}/verifier")
-    add_custom_command(
-      OUTPUT "${files}"
-      COMMAND KernelFarm::compile support "${work}/verifier" "${work}/verifier/recipe"
-      DEPENDS "${source}" "${work}/verifier/recipe"
-      DEPFILE "${work}/verifier/binary.d"
-      COMMENT "Compiling the verifier"
-      VERBATIM)
+    _kernelfarm_compile_support(verifier "${templates}/verifier/verifier.hip")
   endif()
 
   get_property(targets GLOBAL PROPERTY KERNELFARM_LINKED_TARGETS)

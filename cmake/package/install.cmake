@@ -1,10 +1,7 @@
 # The package finds its parts by relative paths, so its folders are fixed and it can be moved.
-if(TARGET kernelfarm_space)
 _kernelfarm_add_helper(expand SOURCE harness/space/expander/main.cpp USES kernelfarm_space)
-install(TARGETS kernelfarm-expand RUNTIME DESTINATION libexec/kernelfarm)
-endif()
 install(TARGETS kernelfarm RUNTIME DESTINATION bin)
-install(TARGETS kernelfarm-compile RUNTIME DESTINATION libexec/kernelfarm)
+install(TARGETS kernelfarm-compile kernelfarm-expand RUNTIME DESTINATION libexec/kernelfarm)
 install(
   DIRECTORY cmake instances kernel_templates schemas
   DESTINATION share/kernelfarm

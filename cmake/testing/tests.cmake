@@ -9,6 +9,10 @@ endfunction()
 function(_kernelfarm_add_family)
 endfunction()
 
+# Only configuring needs this.
+function(_kernelfarm_add_reference)
+endfunction()
+
 # Adds an instance's test. CTest searches all tests for each property that is set, so there are few.
 function(_kernelfarm_add_instance name family sweeps datatype layout)
   set(labels ${sweeps} ${family} ${datatype} ${layout})
@@ -47,7 +51,8 @@ function(_kernelfarm_describe_devices)
   # Named for its contents, and renamed into place, as another CTest may be reading it.
   set(path "${CMAKE_CURRENT_LIST_DIR}/${type}_${count}x${slots}.json")
   string(RANDOM unique)
-  file(WRITE "${path}.${unique}" "{\"version\": {\"major\": 1, \"minor\": 0}, \"local\": [{\"${type}\": [${devices}]}]}\n")
+  file(WRITE "${path}.${unique}"
+       "{\"version\": {\"major\": 1, \"minor\": 0}, \"local\": [{\"${type}\": [${devices}]}]}\n")
   file(RENAME "${path}.${unique}" "${path}")
   set(CTEST_RESOURCE_SPEC_FILE "${path}" PARENT_SCOPE)
   set(resources RESOURCE_GROUPS ${type}:1 PARENT_SCOPE)

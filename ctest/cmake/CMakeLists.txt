@@ -11,10 +11,10 @@ set_tests_properties(cmake.install PROPERTIES FIXTURES_SETUP kernelfarm_package)
 function(add_scenario name script cmake)
   cmake_path(GET cmake PARENT_PATH tools)
   add_test(NAME ${name} COMMAND bash "${script}")
-  set(environment "KERNELFARM_SOURCE=${PROJECT_SOURCE_DIR}" "KERNELFARM_BUILD=${PROJECT_BINARY_DIR}"
+  set(variables "KERNELFARM_SOURCE=${PROJECT_SOURCE_DIR}" "KERNELFARM_BUILD=${PROJECT_BINARY_DIR}"
                   "KERNELFARM_PREFIX=${prefix}" "KERNELFARM_TOOLS=${tools}"
                   "KERNELFARM_WORK=${CMAKE_CURRENT_BINARY_DIR}/${name}")
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" FIXTURES_REQUIRED kernelfarm_package
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${variables}" FIXTURES_REQUIRED kernelfarm_package
                                           SKIP_RETURN_CODE 77 TIMEOUT 1200)
 endfunction()
 
