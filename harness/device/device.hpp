@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -27,6 +28,12 @@ class NoDevice : public std::runtime_error {
 };
 
 class OutOfDeviceMemory : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
+/// The emulator saw that a kernel can never end.
+class Deadlock : public DeviceError {
  public:
   using DeviceError::DeviceError;
 };
@@ -57,6 +64,17 @@ struct LaunchShape {
 struct KernelArgument {
   const void* data;
   std::size_t bytes;
+  bool floating = false;  ///< a float or a double, which the emulator passes in other registers
+};
+
+/// The cycles that one workgroup's LDS instructions take.
+struct BankCycles {
+  struct Count {
+    std::int64_t ideal = 0;
+    std::int64_t conflicts = 0;  ///< on top of the ideal ones
+  };
+  Count reads;
+  Count writes;
 };
 
 class Kernel {
@@ -148,6 +166,9 @@ class Device {
   /// Says that `bytes` at `memory`, inside an allocation, are (or no longer are) out of a kernel's bounds.
   /// Only the emulator can act on it.
   virtual void set_forbidden(const void* memory, std::size_t bytes, bool forbidden);
+
+  /// Of the first workgroup of the last launch. Only the emulator counts them.
+  [[nodiscard]] virtual std::optional<BankCycles> bank_cycles() const { return std::nullopt; }
 };
 
 /// Owns device memory.

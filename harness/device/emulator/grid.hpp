@@ -1,0 +1,26 @@
+#pragma once
+
+#include "device/device.hpp"
+#include "device/emulator/call.hpp"
+#include "device/emulator/memory.hpp"
+#include "device/emulator/module.hpp"
+#include "device/emulator/stack_pool.hpp"
+
+namespace kernelfarm::emulation {
+
+struct GridLaunch {
+  const Target& target;
+  const Module& module;
+  const Memory& memory;
+  StackPool& stacks;
+  const Call& call;
+  const LaunchShape& shape;
+  std::size_t shared_bytes;
+  int resident_groups;
+  std::uint64_t seed;
+};
+
+/// Runs every workgroup, and returns the LDS cycles of the first. Throws DeviceError at a fault, and Deadlock.
+BankCycles run_grid(const GridLaunch& launch);
+
+}  // namespace kernelfarm::emulation
