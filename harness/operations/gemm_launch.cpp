@@ -67,7 +67,8 @@ GemmPlan GemmKernel::plan(const GemmShape& shape) const {
   } else {
     arguments.stream_k =
         abi::StreamKSchedule::plan(rows * columns, iterations, stream_k_groups(rows * columns, resident_));
-    groups = arguments.stream_k.groups;
+    groups = traits_.persistent || traits_.copy_engine ? arguments.stream_k.groups
+                                                       : arguments.stream_k.separate_groups();
     plan.most_parts = arguments.stream_k.most_parts();
     plan.clears_output = traits_.reduction == Reduction::atomic && plan.most_parts > 1;
     if (traits_.reduction != Reduction::atomic) slots = arguments.stream_k.slots();

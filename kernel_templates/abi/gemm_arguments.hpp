@@ -23,7 +23,7 @@ struct GemmArguments {
   int k;
   TileOrder order;
   SplitKSchedule split_k;    ///< for kernels with no reduction_strategy
-  StreamKSchedule stream_k;  ///< for those with one; the grid has stream_k.groups groups
+  StreamKSchedule stream_k;  ///< for those with one
 };
 
 /// Lets parts of a workgroup, or of a cluster, reduce their shares of a tile on their own.

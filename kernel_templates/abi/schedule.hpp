@@ -79,6 +79,16 @@ struct StreamKSchedule {
     return {group, run_begin(group), run_begin(group + 1), group};
   }
 
+  /// The grid of a kernel that is not persistent: the groups that stream, then one for each whole tile.
+  [[nodiscard]] constexpr int separate_groups() const {
+    return (streamed_tiles > 0 ? groups : 0) + whole_tiles;
+  }
+
+  /// In that grid, a group stops after its first segment unless its run goes on.
+  [[nodiscard]] KERNELFARM_SHARED_CODE constexpr Cursor start_separately(int group) const {
+    return streamed_tiles > 0 && group >= groups ? Cursor{group, 0, 0, group - groups} : start(group);
+  }
+
   /// False when the group is done. Streamed work comes first, so that its reductions overlap whole tiles.
   KERNELFARM_SHARED_CODE constexpr bool next(Cursor& cursor, Segment& segment) const {
     if (cursor.iteration >= cursor.run_end) {

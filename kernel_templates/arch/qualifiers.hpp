@@ -31,7 +31,7 @@
 #endif
 
 #if defined(__CUDACC__) || defined(__HIP__)
-#define KERNELFARM_UNROLL(count) KERNELFARM_PRAGMA(unroll(count))
+#define KERNELFARM_UNROLL(count) KERNELFARM_PRAGMA(unroll count)
 #define KERNELFARM_UNROLL_ALL KERNELFARM_PRAGMA(unroll)
 #else
 #define KERNELFARM_UNROLL(count)

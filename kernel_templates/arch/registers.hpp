@@ -10,6 +10,9 @@ enum class Element : unsigned char { fp16, bf16, fp8, bf8, fp4 };
 template <Element Type>
 constexpr int bits_of = Type == Element::fp4 ? 4 : (Type == Element::fp8 || Type == Element::bf8 ? 8 : 16);
 
+/// The left operand of a product, whose rows are M, or the right one, whose rows are N.
+enum class Side : unsigned char { a, b };
+
 /// Consecutive registers. Portable code uses only `{}`, copies, and `[]` without taking a reference.
 #if defined(__HIP__)
 template <class Scalar, int Count>

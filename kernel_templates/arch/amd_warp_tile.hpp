@@ -1,0 +1,141 @@
+#pragma once
+
+#include "instructions.hpp"
+
+namespace kernelfarm::arch {
+
+/// 32x32 and 16x16 tiles are one MFMA wide. 4x64 and 64x4 are the sixteen blocks of the 4x4x4 MFMA, which all
+/// get the same four rows of the narrow operand.
+template <Element Type, int M, int N, int K>
+struct WarpTile {
+  static constexpr Element type = Type;
+  static constexpr int m = M;
+  static constexpr int n = N;
+  static constexpr int k = K;
+  static constexpr int step_bytes = K * bits_of<Type> / 8;
+
+  // The lanes form groups, each with one lane a row and its own share of K.
+  static constexpr int group_lanes = M > N ? M : N;
+  static constexpr int groups = wave_size / group_lanes;
+  static constexpr int lane_bytes = step_bytes / groups;
+  static constexpr int read_bytes = lane_bytes < 16 ? lane_bytes : 16;
+  static constexpr int reads = lane_bytes / read_bytes;
+  static_assert((M == N && (M == 16 || M == 32)) || (M * N == 256 && group_lanes == 64),
+                "no MFMA has this shape");
+  static_assert(lane_bytes >= 8 && lane_bytes % read_bytes == 0, "K is shorter than the MFMA's");
+
+  static constexpr int edge = M < N ? M : N;
+  static constexpr bool f8f6f4 =
+      isa == Isa::gfx950 && (Type == Element::fp4 || (bits_of<Type> == 8 && lane_bytes == 32));
+  static constexpr bool double_depth =
+      isa == Isa::gfx950 && bits_of<Type> == 16 && edge > 4 && lane_bytes >= 16;
+  static constexpr int operand_words = f8f6f4 ? lane_bytes / 4 : (double_depth ? 4 : 2);
+  static constexpr int instructions = lane_bytes / 4 / operand_words;
+
+  static constexpr int run = 4;
+  static constexpr int runs = M * N / wave_size / run;
+  static constexpr int holders = wave_size;
+  using Accumulator = Floats<runs * run>;
+  using Operand = Words<lane_bytes / 4>;
+
+  template <Side Which>
+  using Fragment = Operand;
+
+  static constexpr bool transposes_on_read = false;
+
+  static KERNELFARM_DEVICE int holder(int lane) { return lane; }
+  static KERNELFARM_DEVICE int lane_row(int lane) { return lane % M; }
+  static KERNELFARM_DEVICE int lane_column(int lane) { return lane / M * run; }
+  static KERNELFARM_DEVICE int run_row(int /*index*/) { return 0; }
+  static KERNELFARM_DEVICE int run_column(int index) { return index * (wave_size / M * run); }
+
+  /// A sum does not depend on which lane holds which K, as long as A and B agree. The order used here, 16
+  /// bytes to each group in turn, is the one that the scaled MFMA requires.
+  template <Side Which, class Tile>
+  class Reader {
+   public:
+    KERNELFARM_DEVICE Reader(int wave_row, int lane)
+        : lane_offset_(
+              Tile::offset(wave_row + lane % (Which == Side::a ? M : N), lane / group_lanes * read_bytes)) {}
+
+    [[nodiscard]] KERNELFARM_DEVICE Operand read(SharedAddress tile, int row, int step) const {
+      Operand fragment;
+      KERNELFARM_UNROLL_ALL
+      for (int piece = 0; piece < reads; ++piece) {
+        const int k_byte = step * step_bytes + piece * groups * read_bytes;
+        const auto words = Tile::template read<read_bytes>(tile, lane_offset_, row, k_byte);
+        KERNELFARM_UNROLL_ALL
+        for (int word = 0; word < read_bytes / 4; ++word)
+          fragment[piece * (read_bytes / 4) + word] = words[word];
+      }
+      return fragment;
+    }
+
+   private:
+    int lane_offset_;
+  };
+
+  /// An MFMA leaves four neighbouring rows in a lane. With the operands swapped they are four columns, which
+  /// lie together in row-major C.
+  static KERNELFARM_DEVICE void multiply(Operand a, Operand b, Accumulator& sums) {
+    if constexpr (f8f6f4) {
+      constexpr unsigned scale_of_one = 127;
+      sums = mfma_scaled<Type, edge>(slice<8>(b, 0), slice<8>(a, 0), sums, scale_of_one, scale_of_one);
+    } else {
+      KERNELFARM_UNROLL_ALL
+      for (int part = 0; part < instructions; ++part) {
+        sums = mfma<Type, edge, K / instructions>(slice<operand_words>(b, part),
+                                                  slice<operand_words>(a, part), sums);
+      }
+    }
+  }
+
+  /// One instruction's operand, filled up with zeros.
+  template <int Count>
+  static KERNELFARM_DEVICE Words<Count> slice(Operand fragment, int part) {
+    Words<Count> words{};
+    KERNELFARM_UNROLL_ALL
+    for (int word = 0; word < operand_words; ++word) words[word] = fragment[part * operand_words + word];
+    return words;
+  }
+};
+
+template <Element Type>
+struct ScaledWarpTile : WarpTile<Type, 16, 16, 128> {
+  using Plain = WarpTile<Type, 16, 16, 128>;
+  static_assert(Plain::f8f6f4, "only gfx950 has the scaled MFMA");
+  static constexpr const char* scaling = "hardware";
+
+  struct Scaled {
+    typename Plain::Operand values;
+    unsigned scale;
+  };
+
+  template <Side Which>
+  using Fragment = Scaled;
+
+  /// Lane group g supplies the scale of block g, whichever lanes hold that block's values.
+  template <Side Which, class Tile>
+  class Reader {
+   public:
+    KERNELFARM_DEVICE Reader(int wave_row, int lane)
+        : values_(wave_row, lane), scale_offset_(Tile::scale_offset(wave_row + lane % 16, 0) + lane / 16) {}
+
+    [[nodiscard]] KERNELFARM_DEVICE Scaled read(SharedAddress tile, int row, int step) const {
+      return {values_.read(tile, row, step),
+              load_shared<1>(tile + Tile::scales + scale_offset_ + Tile::scale_offset(row, step))[0]};
+    }
+
+   private:
+    typename Plain::template Reader<Which, Tile> values_;
+    int scale_offset_;
+  };
+
+  static KERNELFARM_DEVICE void multiply(const Scaled& a, const Scaled& b,
+                                         typename Plain::Accumulator& sums) {
+    sums = mfma_scaled<Type, 16>(Plain::template slice<8>(b.values, 0), Plain::template slice<8>(a.values, 0),
+                                 sums, b.scale, a.scale);
+  }
+};
+
+}  // namespace kernelfarm::arch

@@ -1,0 +1,37 @@
+// {{KERNEL_NAME}}
+#include "tile/gemm_kernel.hpp"
+
+namespace kernelfarm {
+
+struct Config {
+  static constexpr const char* family = "{{_FAMILY}}";
+  static constexpr auto datatype = arch::Element::{{DATATYPE}};
+  static constexpr auto layout = tile::Layout::{{LAYOUT}};
+  static constexpr auto pipeline = tile::Pipeline::{{PIPELINE}};
+  static constexpr auto epilogue = tile::Epilogue::{{_EPILOGUE}};
+  static constexpr auto scheduler = tile::Scheduler::{{SCHEDULER}};
+  static constexpr auto strategy = tile::Strategy::{{_STRATEGY}};
+  static constexpr bool scaled = {{_SCALED}};
+  static constexpr int tile_m = {{TILE_M}};
+  static constexpr int tile_n = {{TILE_N}};
+  static constexpr int tile_k = {{TILE_K}};
+  static constexpr int warp_m = {{WARP_M}};
+  static constexpr int warp_n = {{WARP_N}};
+  static constexpr int warp_tile_m = {{WARP_TILE_M}};
+  static constexpr int warp_tile_n = {{WARP_TILE_N}};
+  static constexpr int warp_tile_k = {{WARP_TILE_K}};
+  static constexpr bool pad_m = {{PAD_M}};
+  static constexpr bool pad_n = {{PAD_N}};
+  static constexpr bool pad_k = {{PAD_K}};
+  static constexpr bool persistent = {{PERSISTENT}};
+  static constexpr int k_block_per_cu = {{K_BLOCK_PER_CU}};
+};
+
+using Kernel = tile::GemmKernel<Config>;
+
+}  // namespace kernelfarm
+
+KERNELFARM_DESCRIPTOR(kernelfarm::Kernel::descriptor())
+
+KERNELFARM_KERNEL(kernelfarm::Kernel::threads, kernelfarm::Config::k_block_per_cu)
+kernelfarm_kernel(const kernelfarm::abi::GemmArguments arguments) { kernelfarm::Kernel::run(arguments); }

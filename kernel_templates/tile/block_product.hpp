@@ -1,0 +1,160 @@
+#pragma once
+
+#include "../arch/warp_tile.hpp"
+#include "shared_tile.hpp"
+#include "traits.hpp"
+
+namespace kernelfarm::tile {
+
+/// One thread's share of a workgroup's sums, and the steps that add a stage (a tile of A, then one of B, in
+/// the LDS) to them. The waves' warp tiles alternate, so that a repeat of all waves is a solid block.
+template <class WarpTile, int WavesM, int WavesN, class TileA, class TileB>
+class BlockProduct {
+ public:
+  using Warp = WarpTile;
+  static constexpr int waves_m = WavesM;
+  static constexpr int waves_n = WavesN;
+  static constexpr int threads = WavesM * WavesN * arch::wave_size;
+  static constexpr int m = TileA::rows;
+  static constexpr int n = TileB::rows;
+  static constexpr int k = TileA::depth;
+  static constexpr int span_m = WavesM * Warp::m;
+  static constexpr int span_n = WavesN * Warp::n;
+  static constexpr int repeats_m = m / span_m;
+  static constexpr int repeats_n = n / span_n;
+  static constexpr int steps = k / Warp::k;
+  static constexpr int b_offset = TileA::bytes;
+  static constexpr int stage_bytes = TileA::bytes + TileB::bytes;
+  static_assert(m % span_m == 0 && n % span_n == 0 && k % Warp::k == 0, "the warp tiles must fill the tile");
+  static_assert((threads & (threads - 1)) == 0, "the swizzle needs powers of two of waves");
+
+  struct Fragments {
+    typename Warp::template Fragment<arch::Side::a> a[repeats_m];
+    typename Warp::template Fragment<arch::Side::b> b[repeats_n];
+  };
+
+  KERNELFARM_DEVICE explicit BlockProduct(int thread)
+      : thread_(thread), a_(wave() / WavesN * Warp::m, lane()), b_(wave() % WavesN * Warp::n, lane()) {}
+
+  [[nodiscard]] KERNELFARM_DEVICE int thread() const { return thread_; }
+  [[nodiscard]] KERNELFARM_DEVICE int wave() const { return thread_ / arch::wave_size; }
+  [[nodiscard]] KERNELFARM_DEVICE int lane() const { return thread_ % arch::wave_size; }
+
+  // A thread's sums are numbered in runs of Warp::run neighbouring columns, row repeat by row repeat. A run
+  // lies at the thread's own row and column plus the run's; the two have no bit in common.
+  static constexpr int runs = repeats_m * repeats_n * Warp::runs;
+  using Run = arch::Floats<Warp::run>;
+
+  [[nodiscard]] KERNELFARM_DEVICE bool holds_sums() const {
+    return Warp::holders == arch::wave_size || Warp::holder(lane()) >= 0;
+  }
+  [[nodiscard]] KERNELFARM_DEVICE int own_row() const {
+    return wave() / WavesN * Warp::m + Warp::lane_row(lane());
+  }
+  [[nodiscard]] KERNELFARM_DEVICE int own_column() const {
+    return wave() % WavesN * Warp::n + Warp::lane_column(lane());
+  }
+  static KERNELFARM_DEVICE int run_row(int index) {
+    return index / (repeats_n * Warp::runs) * span_m + Warp::run_row(index % Warp::runs);
+  }
+  static KERNELFARM_DEVICE int run_column(int index) {
+    return index / Warp::runs % repeats_n * span_n + Warp::run_column(index % Warp::runs);
+  }
+
+  [[nodiscard]] KERNELFARM_DEVICE Run run(int index) const {
+    Run values;
+    KERNELFARM_UNROLL_ALL
+    for (int value = 0; value < Warp::run; ++value)
+      values[value] = sums_[index / Warp::runs][index % Warp::runs * Warp::run + value];
+    return values;
+  }
+
+  KERNELFARM_DEVICE void add_to_run(int index, Run values) {
+    KERNELFARM_UNROLL_ALL
+    for (int value = 0; value < Warp::run; ++value)
+      sums_[index / Warp::runs][index % Warp::runs * Warp::run + value] += values[value];
+  }
+
+  KERNELFARM_DEVICE void clear() {
+    KERNELFARM_UNROLL_ALL
+    for (auto& sums : sums_) sums = typename Warp::Accumulator{};
+  }
+
+  KERNELFARM_DEVICE void read(Fragments& fragments, SharedAddress stage, int step) const {
+    KERNELFARM_UNROLL_ALL
+    for (int repeat = 0; repeat < repeats_m; ++repeat)
+      fragments.a[repeat] = a_.read(stage, repeat * span_m, step);
+    KERNELFARM_UNROLL_ALL
+    for (int repeat = 0; repeat < repeats_n; ++repeat)
+      fragments.b[repeat] = b_.read(stage + b_offset, repeat * span_n, step);
+  }
+
+  KERNELFARM_DEVICE void multiply(const Fragments& fragments) {
+    KERNELFARM_UNROLL_ALL
+    for (int cell = 0; cell < repeats_m * repeats_n; ++cell) {
+      Warp::multiply(fragments.a[cell / repeats_n], fragments.b[cell % repeats_n], sums_[cell]);
+    }
+  }
+
+  /// Ends a step, and asks that its matrix instructions be spread among its memory instructions.
+  template <bool Reads, int Stores = 0, int Loads = 0>
+  static KERNELFARM_DEVICE void interleave() {
+    constexpr int rounds = smaller(step_instructions, Stores > 0 ? 4 : 2);
+    KERNELFARM_UNROLL_ALL
+    for (int round = 0; round < rounds; ++round) {
+      if constexpr (Reads) arch::schedule_next<arch::Unit::shared_read, ceil_div(step_reads, rounds)>();
+      if constexpr (Stores > 0) arch::schedule_next<arch::Unit::shared_write, ceil_div(Stores, rounds)>();
+      if constexpr (Loads > 0) arch::schedule_next<arch::Unit::global_read, ceil_div(Loads, rounds)>();
+      arch::schedule_next<arch::Unit::matrix, ceil_div(step_instructions, rounds)>();
+    }
+    arch::schedule_boundary();
+  }
+
+  /// Intrawave: each step's reads run under the matrix instructions of the step before. `fragments` holds the
+  /// first step on entry, and the last, not yet multiplied, on return. `Stores` and `Loads` were just issued.
+  template <int Stores = 0, int Loads = 0>
+  KERNELFARM_DEVICE void advance_to_last_step(Fragments& fragments, SharedAddress stage) {
+    if constexpr (Stores > 0 && steps > 1) advance<Stores, Loads>(fragments, stage, 1);
+    KERNELFARM_UNROLL(unrolled_steps)
+    for (int step = Stores > 0 ? 2 : 1; step < steps; ++step) advance<0, 0>(fragments, stage, step);
+  }
+
+  /// Interwave: a wave reads a step, then multiplies it at raised priority. Barriers keep the waves of a
+  /// group together, so that another group on the same unit reads while this one multiplies.
+  KERNELFARM_DEVICE void multiply_in_clusters(SharedAddress stage) {
+    KERNELFARM_UNROLL(unrolled_steps)
+    for (int step = 0; step < steps; ++step) {
+      Fragments fragments;
+      read(fragments, stage, step);
+      arch::schedule_boundary();
+      if (step > 0) arch::barrier();
+      arch::set_wave_priority<1>();
+      multiply(fragments);
+      arch::schedule_boundary();
+      arch::set_wave_priority<0>();
+    }
+  }
+
+ private:
+  static constexpr int step_instructions = repeats_m * repeats_n * Warp::instructions;
+  static constexpr int step_reads = (repeats_m + repeats_n) * Warp::reads;
+
+  // Long steps stay a loop: unrolling them gains nothing, and compile time grows with the code.
+  static constexpr int unrolled_steps = steps * step_instructions <= (arch::is_nvidia ? 256 : 64) ? steps : 1;
+
+  template <int Stores, int Loads>
+  KERNELFARM_DEVICE void advance(Fragments& fragments, SharedAddress stage, int step) {
+    Fragments next;
+    read(next, stage, step);
+    multiply(fragments);
+    interleave<true, Stores, Loads>();
+    fragments = next;
+  }
+
+  int thread_;
+  typename Warp::template Reader<arch::Side::a, TileA> a_;
+  typename Warp::template Reader<arch::Side::b, TileB> b_;
+  typename Warp::Accumulator sums_[repeats_m * repeats_n]{};
+};
+
+}  // namespace kernelfarm::tile

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "shared_tile.hpp"
+
+// An epilogue rounds a BlockProduct's sums and writes them to an output (see MatrixOutput).
+namespace kernelfarm::tile {
+
+template <arch::Element Type, class Product>
+KERNELFARM_DEVICE auto rounded_run(const Product& product, int index) {
+  const auto values = product.run(index);
+  arch::Words<Product::Warp::run / 2> words;
+  KERNELFARM_UNROLL_ALL
+  for (int word = 0; word < Product::Warp::run / 2; ++word)
+    words[word] = arch::pack_pair<Type>(values[2 * word], values[2 * word + 1]);
+  return words;
+}
+
+/// Each thread stores its own runs. The output must be regular for their size.
+template <class Product, class Output>
+KERNELFARM_DEVICE void store_from_registers(const Product& product, const Output& output) {
+  if (!product.holds_sums()) return;
+  KERNELFARM_UNROLL_ALL
+  for (int index = 0; index < Product::runs; ++index) {
+    const int row = product.own_row() + Product::run_row(index);
+    const int column = product.own_column() + Product::run_column(index);
+    if (output.contains(row, column)) {
+      arch::store_global<Product::Warp::run * 2>(output.address(row, column),
+                                                 rounded_run<Output::type>(product, index));
+    }
+  }
+}
+
+/// Regroups the tile through the LDS, so that neighbouring threads write neighbouring 16 bytes. It goes in
+/// slices of rows that fit in `Room` bytes, but at least one repeat of all waves. It leaves the LDS free.
+template <class Product, int Room>
+class Shuffle {
+  static constexpr int run_bytes = Product::Warp::run * 2;
+  static constexpr int repeats = divisor_up_to(Product::repeats_m, Room / (Product::span_m * Product::n * 2));
+  static constexpr int slices = Product::repeats_m / repeats;
+  static constexpr int slice_runs = Product::runs / slices;
+  using Slice =
+      SharedTile<arch::Element::fp16, repeats * Product::span_m, Product::n, true, run_bytes == 8 ? 8 : 16>;
+
+ public:
+  static constexpr int bytes = Slice::bytes;
+  static constexpr int piece_bytes = power_of_two_in(Product::n * 2, 16);
+
+  /// `Wide` and `Adding` say which of the ways out are compiled. With `add`, the tile is added atomically.
+  template <bool Wide = true, bool Adding = false, class Output>
+  static KERNELFARM_DEVICE void store(const Product& product, const Output& output, SharedAddress shared,
+                                      bool add = false) {
+    const int own = Slice::offset(product.own_row(), product.own_column() * 2);
+    KERNELFARM_UNROLL_ALL
+    for (int slice = 0; slice < slices; ++slice) {
+      if (product.holds_sums()) {
+        KERNELFARM_UNROLL_ALL
+        for (int index = 0; index < slice_runs; ++index) {
+          arch::store_shared<run_bytes>(
+              shared + Slice::moved(own, Product::run_row(index), Product::run_column(index) * 2),
+              rounded_run<Output::type>(product, slice * slice_runs + index));
+        }
+      }
+      arch::barrier();
+      drain_as_fits<Wide, Adding>(output, shared, slice * Slice::rows, product.thread(), add);
+      arch::barrier();
+    }
+  }
+
+ private:
+  template <bool Wide, bool Adding, class Output>
+  static KERNELFARM_DEVICE void drain_as_fits(const Output& output, SharedAddress shared, int first_row,
+                                              int thread, bool add) {
+    if constexpr (Adding) {
+      if (add) {
+        if (output.regular(4)) return drain<4, true>(output, shared, first_row, thread);
+        if constexpr (Output::ragged) return drain<2, true>(output, shared, first_row, thread);
+      }
+    }
+    if constexpr (Wide) {
+      if (output.regular(piece_bytes)) return drain<piece_bytes, false>(output, shared, first_row, thread);
+    }
+    if constexpr (Output::ragged) drain<2, false>(output, shared, first_row, thread);
+  }
+
+  template <int Size, bool Add, class Output>
+  static KERNELFARM_DEVICE void drain(const Output& output, SharedAddress shared, int first_row, int thread) {
+    constexpr int row_pieces = Product::n * 2 / Size;
+    constexpr int pieces = Slice::rows * row_pieces;
+    [[maybe_unused]] constexpr int unrolled = Size > 4 && !Output::ragged ? 2 : 1;
+    KERNELFARM_UNROLL(unrolled)
+    for (int first = 0; first < pieces; first += Product::threads) {
+      const unsigned piece = first + thread;
+      const int row = static_cast<int>(piece / row_pieces);
+      const int column = static_cast<int>(piece % row_pieces) * (Size / 2);
+      if ((pieces % Product::threads != 0 && piece >= pieces) || !output.contains(first_row + row, column))
+        continue;
+      const auto words = Slice::template load<Size>(shared, Slice::offset(row, column * 2));
+      if constexpr (Add) {
+        arch::atomic_add_packed<Output::type, Size / 2>(output.address(first_row + row, column), words[0]);
+      } else {
+        arch::store_global<Size>(output.address(first_row + row, column), words);
+      }
+    }
+  }
+};
+
+}  // namespace kernelfarm::tile

@@ -1,0 +1,188 @@
+#pragma once
+
+#include "block_product.hpp"
+
+// A pipeline adds K iterations [begin, end) to a BlockProduct. It takes the LDS free, and leaves it free.
+// Prefetches past the end load the last tile again, which keeps the loop free of branches.
+namespace kernelfarm::tile {
+
+template <Pipeline Kind>
+constexpr int stages_of = Kind == Pipeline::compv4 || Kind == Pipeline::comp_async ? 2 : 1;
+
+/// The loaders of A and B (see loaders.hpp), as one.
+template <class LoaderA, class LoaderB>
+struct Operands {
+  struct Registers {
+    static constexpr int loads = LoaderA::loads + LoaderB::loads;
+    static constexpr int stores = LoaderA::stores + LoaderB::stores;
+    typename LoaderA::Registers a;
+    typename LoaderB::Registers b;
+  };
+
+  LoaderA a;
+  LoaderB b;
+
+  KERNELFARM_DEVICE void fetch(Registers& registers, int iteration) {
+    a.fetch(registers.a, iteration);
+    b.fetch(registers.b, iteration);
+  }
+
+  KERNELFARM_DEVICE void commit(const Registers& registers, SharedAddress stage) {
+    a.commit(registers.a, stage);
+    b.commit(registers.b, stage + LoaderA::Tile::bytes);
+  }
+
+  KERNELFARM_DEVICE void copy(SharedAddress stage, int iteration) {
+    a.copy(stage, iteration);
+    b.copy(stage + LoaderA::Tile::bytes, iteration);
+  }
+};
+
+/// One LDS buffer, and as many tiles in flight as about 64 registers hold: for problems bound by memory.
+template <Scheduler Schedule, class Product, class Loaders>
+KERNELFARM_DEVICE void run_mem(Product& product, Loaders& loaders, SharedAddress stage, int begin, int end) {
+  constexpr int in_flight =
+      larger(2, smaller(4, 256 / static_cast<int>(sizeof(typename Loaders::Registers))));
+  typename Loaders::Registers registers[in_flight];
+  KERNELFARM_UNROLL_ALL
+  for (int slot = 0; slot < in_flight; ++slot) loaders.fetch(registers[slot], smaller(begin + slot, end - 1));
+
+  KERNELFARM_UNROLL(1)
+  for (int first = begin; first < end; first += in_flight) {
+    // Registers cannot be indexed at run time, so the loop is unrolled over them.
+    KERNELFARM_UNROLL_ALL
+    for (int slot = 0; slot < in_flight; ++slot) {
+      loaders.commit(registers[slot], stage);
+      loaders.fetch(registers[slot], smaller(first + slot + in_flight, end - 1));
+      arch::barrier();
+      if (slot > 0 && first + slot >= end) continue;
+      if constexpr (Schedule == Scheduler::interwave) {
+        product.multiply_in_clusters(stage);
+      } else {
+        typename Product::Fragments fragments;
+        product.read(fragments, stage, 0);
+        product.advance_to_last_step(fragments, stage);
+        product.multiply(fragments);
+      }
+      arch::barrier();
+    }
+  }
+}
+
+/// One LDS buffer, with the next tile in registers. The last step of a tile covers the refill of both.
+template <class Product, class Loaders>
+KERNELFARM_DEVICE void run_compv3(Product& product, Loaders& loaders, SharedAddress stage, int begin,
+                                  int end) {
+  typename Loaders::Registers registers;
+  loaders.fetch(registers, begin);
+  loaders.commit(registers, stage);
+  loaders.fetch(registers, smaller(begin + 1, end - 1));
+  arch::barrier();
+
+  KERNELFARM_UNROLL(1)
+  for (int iteration = begin; iteration < end; ++iteration) {
+    typename Product::Fragments fragments;
+    product.read(fragments, stage, 0);
+    product.advance_to_last_step(fragments, stage);
+    arch::barrier();
+    loaders.commit(registers, stage);
+    loaders.fetch(registers, smaller(iteration + 2, end - 1));
+    product.multiply(fragments);
+    Product::template interleave<false, Loaders::Registers::stores, Loaders::Registers::loads>();
+    arch::barrier();
+  }
+}
+
+/// The end of an iteration with two buffers: the last step of one tile covers the first read of the next.
+template <class Product>
+KERNELFARM_DEVICE void cross_to(SharedAddress next_stage, Product& product,
+                                typename Product::Fragments& fragments) {
+  arch::barrier();
+  typename Product::Fragments next;
+  product.read(next, next_stage, 0);
+  product.multiply(fragments);
+  Product::template interleave<true>();
+  fragments = next;
+}
+
+/// Two LDS buffers in turn, so one barrier an iteration: one is written while the other is read.
+template <class Product, class Loaders>
+KERNELFARM_DEVICE void run_compv4(Product& product, Loaders& loaders, SharedAddress shared, int begin,
+                                  int end) {
+  typename Loaders::Registers registers;
+  typename Product::Fragments fragments;
+  loaders.fetch(registers, begin);
+  loaders.commit(registers, shared);
+  loaders.fetch(registers, smaller(begin + 1, end - 1));
+  arch::barrier();
+  product.read(fragments, shared, 0);
+
+  int current = 0;
+  KERNELFARM_UNROLL(1)
+  for (int iteration = begin; iteration < end; ++iteration) {
+    const int other = Product::stage_bytes - current;
+    loaders.commit(registers, shared + other);
+    loaders.fetch(registers, smaller(iteration + 2, end - 1));
+    product.template advance_to_last_step<Loaders::Registers::stores, Loaders::Registers::loads>(
+        fragments, shared + current);
+    cross_to(shared + other, product, fragments);
+    current = other;
+  }
+  arch::barrier();
+}
+
+/// Two LDS buffers that the memory system fills directly, with no registers in between.
+template <class Product, class Loaders>
+KERNELFARM_DEVICE void run_comp_async(Product& product, Loaders& loaders, SharedAddress shared, int begin,
+                                      int end) {
+  typename Product::Fragments fragments;
+  loaders.copy(shared, begin);
+  arch::wait_for_copies();
+  arch::barrier();
+  product.read(fragments, shared, 0);
+
+  int current = 0;
+  KERNELFARM_UNROLL(1)
+  for (int iteration = begin; iteration < end; ++iteration) {
+    // The last iteration has nothing to copy, and crosses to its own buffer.
+    const bool more = iteration + 1 < end;
+    const int other = more ? Product::stage_bytes - current : current;
+    if (more) loaders.copy(shared + other, iteration + 1);
+    product.advance_to_last_step(fragments, shared + current);
+    arch::wait_for_copies();
+    cross_to(shared + other, product, fragments);
+    current = other;
+  }
+  arch::barrier();
+}
+
+template <Pipeline Kind, Scheduler Schedule, class Product, class Loaders>
+KERNELFARM_DEVICE void run_pipeline(Product& product, Loaders& loaders, SharedAddress shared, int begin,
+                                    int end) {
+  static_assert(Schedule == Scheduler::intrawave || Kind == Pipeline::mem, "only mem may be interwave");
+  if constexpr (Kind == Pipeline::mem) run_mem<Schedule>(product, loaders, shared, begin, end);
+  if constexpr (Kind == Pipeline::compv3) run_compv3(product, loaders, shared, begin, end);
+  if constexpr (Kind == Pipeline::compv4) run_compv4(product, loaders, shared, begin, end);
+  if constexpr (Kind == Pipeline::comp_async) run_comp_async(product, loaders, shared, begin, end);
+}
+
+/// No prefetch, and the least code: for operands that vector loads cannot take.
+template <class Product, class Loaders>
+KERNELFARM_DEVICE void run_unpipelined(Product& product, Loaders& loaders, SharedAddress stage, int begin,
+                                       int end) {
+  KERNELFARM_UNROLL(1)
+  for (int iteration = begin; iteration < end; ++iteration) {
+    loaders.a.fill(stage, iteration);
+    loaders.b.fill(stage + Product::b_offset, iteration);
+    arch::barrier();
+    KERNELFARM_UNROLL(1)
+    for (int step = 0; step < Product::steps; ++step) {
+      typename Product::Fragments fragments;
+      product.read(fragments, stage, step);
+      product.multiply(fragments);
+    }
+    arch::barrier();
+  }
+}
+
+}  // namespace kernelfarm::tile
