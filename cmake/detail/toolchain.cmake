@@ -1,4 +1,5 @@
 include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/emulation_options.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/gpu_compilers.cmake")
 
 # Finds a library of the GPU vendor's, first under `root`. Sets <name>_compile and <name>_link where both it
@@ -103,7 +104,7 @@ macro(_kernelfarm_find_toolchain)
 
   if(arch MATCHES "^emu-gfx(.+)")
     set(gpu_compiler "${host_compiler}")
-    set(gpu_options -x c++ -O1 -fPIC -fno-strict-aliasing -DKERNELFARM_EMULATED=${CMAKE_MATCH_1})
+    _kernelfarm_emulation_options(gpu_options "${host_compiler}" ${CMAKE_MATCH_1})
     set(kernel_binary kernel.so)
   elseif(arch MATCHES "^gfx")
     _kernelfarm_use_amd_toolchain()
