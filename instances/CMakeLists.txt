@@ -38,9 +38,19 @@ function(ship name suites targets)
 endfunction()
 
 # gemm_universal
+ship(gemm_mfma "sweep|benchmark" "gfx" FAMILY gemm_universal SPACE gemm_universal/mfma.json)
+ship(gemm_mma_sync "sweep" "sm_" FAMILY gemm_universal SPACE gemm_universal/mma_sync.json)
+ship(gemm_mma_sync "benchmark" "sm_80" FAMILY gemm_universal SPACE gemm_universal/mma_sync.json)
+ship(gemm_coverage "emulate|check|sweep" "emu-" FAMILY gemm_universal SPACE gemm_universal/coverage.json SAMPLE 16)
+ship(gemm_coverage "check" "gfx|sm_" FAMILY gemm_universal SPACE gemm_universal/coverage.json SAMPLE 40)
+ship(gemm_edges "emulate|check" "." FAMILY gemm_universal SPACE gemm_universal/edges.json)
+ship(gemm_small_tiles "check" "." FAMILY gemm_universal SPACE gemm_universal/small_tiles.json SAMPLE 6)
 
 # gemm_streamk
+ship(streamk_strategies "streamk" "." FAMILY gemm_streamk SPACE gemm_streamk/strategies.json)
+ship(streamk_portable "sweep|emulate|check" "." FAMILY gemm_streamk SPACE gemm_streamk/portable.json SAMPLE 6)
 
 # mx_gemm
+ship(mx "sweep|emulate|check" "." FAMILY mx_gemm SPACE mx_gemm/scaled.json SAMPLE 4)
 
 # grouped_conv_fwd
