@@ -19,9 +19,6 @@ constexpr Isa isa = Isa::gfx942;
 constexpr bool is_nvidia = isa == Isa::sm_80 || isa == Isa::sm_90a;
 constexpr int wave_size = is_nvidia ? 32 : 64;
 
-/// One pass over all the banks of the LDS.
-constexpr int shared_line_bytes = isa == Isa::gfx950 ? 256 : 128;
-
 /// NVIDIA allows only 48 KiB of static shared memory, so there the launch supplies it.
 constexpr bool shared_memory_is_dynamic = is_nvidia;
 

@@ -37,6 +37,16 @@ using Floats = Vector<float, Count>;
 template <int Size>
 using Bytes = Words<(Size + 3) / 4>;
 
+/// Returns `value`, but hides where it came from, so that nothing computed from it is moved out of a loop.
+KERNELFARM_DEVICE int recomputed(int value) {
+#if defined(__CUDACC__)
+  asm volatile("" : "+r"(value));
+#elif defined(__HIP__)
+  asm volatile("" : "+v"(value));
+#endif
+  return value;
+}
+
 /// A byte address in the LDS.
 using SharedAddress = unsigned;
 

@@ -84,21 +84,19 @@ class Shuffle {
 
   template <int Size, bool Add, class Output>
   static KERNELFARM_DEVICE void drain(const Output& output, SharedAddress shared, int first_row, int thread) {
-    constexpr int row_pieces = Product::n * 2 / Size;
-    constexpr int pieces = Slice::rows * row_pieces;
-    [[maybe_unused]] constexpr int unrolled = Size > 4 && !Output::ragged ? 2 : 1;
+    using Pieces = Deal<typename Slice::Lines, Product::threads, Size>;
+    [[maybe_unused]] constexpr int unrolled = Size > 4 && !Output::ragged ? 4 : 1;
     KERNELFARM_UNROLL(unrolled)
-    for (int first = 0; first < pieces; first += Product::threads) {
-      const unsigned piece = first + thread;
-      const int row = static_cast<int>(piece / row_pieces);
-      const int column = static_cast<int>(piece % row_pieces) * (Size / 2);
-      if ((pieces % Product::threads != 0 && piece >= pieces) || !output.contains(first_row + row, column))
-        continue;
-      const auto words = Slice::template load<Size>(shared, Slice::offset(row, column * 2));
+    for (int pass = 0; pass < Pieces::passes; ++pass) {
+      const auto piece = Pieces::in_line_order(pass, thread);
+      const int row = first_row + piece.line;
+      const int column = piece.byte >> 1;
+      if (!piece.exists || !output.contains(row, column)) continue;
+      const auto words = Slice::template load<Size>(shared, piece.offset);
       if constexpr (Add) {
-        arch::atomic_add_packed<Output::type, Size / 2>(output.address(first_row + row, column), words[0]);
+        arch::atomic_add_packed<Output::type, Size / 2>(output.address(row, column), words[0]);
       } else {
-        arch::store_global<Size>(output.address(first_row + row, column), words);
+        arch::store_global<Size>(output.address(row, column), words);
       }
     }
   }

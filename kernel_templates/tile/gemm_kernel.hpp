@@ -89,8 +89,9 @@ class GemmKernel {
  private:
   static KERNELFARM_DEVICE void run_segment(const abi::GemmArguments& arguments, const abi::Segment& segment,
                                             SharedAddress shared) {
-    // The mask tells the compiler the range, which turns the index arithmetic into shifts.
-    const int thread = arch::thread_index() & (threads - 1);
+    // Addresses kept from one segment to the next would crowd the sums out of the registers. The mask tells
+    // the compiler the range, which turns the index arithmetic into shifts.
+    const int thread = arch::recomputed(arch::thread_index()) & (threads - 1);
     const abi::TilePosition position = arguments.order.position(segment.tile);
     const int row = position.row * Product::m;
     const int column = position.column * Product::n;

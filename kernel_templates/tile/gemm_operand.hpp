@@ -23,9 +23,8 @@ class GemmOperand {
   static constexpr int granule =
       k_contiguous || transposing ? larger(Warp::read_bytes, direct ? arch::async_copy_bytes : 0) : 16;
 
-  using Values =
-      SharedTile<Warp::type, is_a ? Config::tile_m : Config::tile_n, Config::tile_k,
-                 k_contiguous || transposing, granule, transposing ? 128 / arch::bits_of<Warp::type> : 0>;
+  using Values = SharedTile<Warp::type, is_a ? Config::tile_m : Config::tile_n, Config::tile_k,
+                            k_contiguous || transposing, granule>;
   using Source = MatrixSource<Warp::type, Config::tile_k, k_contiguous, pad_rows, Config::pad_k>;
   using ValueLoader = typename Choice<transposing, TransposingLoader<Values, threads, Source>,
                                       LineLoader<Values, threads, Source>>::Type;

@@ -43,11 +43,12 @@ KERNELFARM_DEVICE void fill_by_element(const Source& source, SharedAddress tile,
 template <class SharedTileType, int Threads, class Source, int PieceBytes = 16>
 class LineLoader {
   using Lines = typename SharedTileType::Lines;
+  using Pieces = Deal<Lines, Threads, PieceBytes>;
   static_assert(Lines::line_bytes % PieceBytes == 0, "a tile's lines must be whole pieces");
 
  public:
   using Tile = SharedTileType;
-  static constexpr int loads = ceil_div(Lines::bytes, Threads* PieceBytes);
+  static constexpr int loads = Pieces::passes;
   static constexpr int stores = loads * ceil_div(PieceBytes, Lines::granule);
 
   struct Registers {
@@ -65,21 +66,17 @@ class LineLoader {
   KERNELFARM_DEVICE void fetch(Registers& registers, int iteration) const {
     KERNELFARM_UNROLL_ALL
     for (int pass = 0; pass < loads; ++pass) {
-      const Slot slot = slot_of<PieceBytes>(pass);
-      registers.pieces[pass] = arch::load_global<PieceBytes>(exists<PieceBytes>(slot.panel, slot.plain)
-                                                                 ? locate(iteration, slot.panel, slot.plain)
-                                                                 : arch::global_zeros());
+      const auto piece = Pieces::in_line_order(pass, thread_);
+      registers.pieces[pass] = arch::load_global<PieceBytes>(
+          piece.exists ? source_.address(iteration, piece.line, piece.byte) : arch::global_zeros());
     }
   }
 
   KERNELFARM_DEVICE void commit(const Registers& registers, SharedAddress tile) const {
     KERNELFARM_UNROLL_ALL
     for (int pass = 0; pass < loads; ++pass) {
-      const Slot slot = slot_of<PieceBytes>(pass);
-      if (exists<PieceBytes>(slot.panel, slot.plain)) {
-        Tile::template store<PieceBytes>(tile + slot.panel * Lines::panel_bytes, slot.permuted,
-                                         registers.pieces[pass]);
-      }
+      const auto piece = Pieces::in_line_order(pass, thread_);
+      if (piece.exists) Tile::template store<PieceBytes>(tile, piece.offset, registers.pieces[pass]);
     }
   }
 
@@ -87,53 +84,19 @@ class LineLoader {
   KERNELFARM_DEVICE void copy(SharedAddress tile, int iteration) const {
     constexpr int size = PieceBytes < arch::async_copy_bytes ? 4 : arch::async_copy_bytes;
     static_assert(size <= Lines::granule, "a copy cannot be split between granules");
+    using Copies = Deal<Lines, Threads, size>;
     const SharedAddress wave_start = tile + arch::wave_uniform(thread_ & -arch::wave_size) * size;
     KERNELFARM_UNROLL_ALL
-    for (int pass = 0; pass < ceil_div(Lines::bytes, Threads * size); ++pass) {
-      const Slot slot = slot_of<size>(pass);
-      if (exists<size>(slot.panel, slot.permuted)) {
+    for (int pass = 0; pass < Copies::passes; ++pass) {
+      const auto piece = Copies::in_memory_order(pass, thread_);
+      if (piece.exists) {
         arch::copy_async<size>(wave_start + pass * Threads * size,
-                               locate(iteration, slot.panel, slot.permuted));
+                               source_.address(iteration, piece.line, piece.byte));
       }
     }
   }
 
  private:
-  struct Slot {
-    int panel;
-    int plain;
-    int permuted;
-  };
-
-  /// Whether every pass lies in one panel and has work for every thread.
-  template <int Size>
-  static constexpr bool even =
-      Lines::lines * Lines::width % larger(Threads * Size, arch::shared_line_bytes) == 0;
-
-  template <int Size>
-  [[nodiscard]] KERNELFARM_DEVICE Slot slot_of(int pass) const {
-    const int start = pass * Threads * Size;
-    const int own = thread_ * Size;
-    if constexpr (even<Size>) {
-      const int within = start % Lines::panel_bytes;
-      return {start / Lines::panel_bytes, within + own,
-              Lines::combine(Lines::permute(own), Lines::permute(within))};
-    } else {
-      const int within = (start + own) % Lines::panel_bytes;
-      return {(start + own) / Lines::panel_bytes, within, Lines::permute(within)};
-    }
-  }
-
-  template <int Size>
-  static KERNELFARM_DEVICE bool exists(int panel, int offset) {
-    return even<Size> || (panel < Lines::panels && offset < Lines::lines * Lines::width);
-  }
-
-  [[nodiscard]] KERNELFARM_DEVICE const char* locate(int iteration, int panel, unsigned offset) const {
-    return source_.address(iteration, static_cast<int>(offset / Lines::width),
-                           panel * Lines::width + static_cast<int>(offset % Lines::width));
-  }
-
   Source source_;
   int thread_;
 };

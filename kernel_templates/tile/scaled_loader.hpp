@@ -10,7 +10,7 @@ template <class Values>
 struct ScaledTile : Values {
   static constexpr int scales = Values::bytes;
   static constexpr int scale_words = Values::rows * Values::depth / 128;
-  static constexpr int bytes = scales + round_up(scale_words * 4, arch::shared_line_bytes);
+  static constexpr int bytes = scales + round_up(scale_words * 4, sweep_bytes);
 
   static KERNELFARM_DEVICE int scale_offset(int row, int step) { return (step * Values::rows + row) * 4; }
 };

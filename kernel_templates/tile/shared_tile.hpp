@@ -9,7 +9,7 @@ using arch::SharedAddress;
 
 /// `Rows` rows (of M or N) by `Depth` elements of K in the LDS. A line is a row if `KContiguous`, and one K
 /// of all rows if not. `Granule` is the size of a lane's read; see Swizzle.
-template <arch::Element Type, int Rows, int Depth, bool KContiguous = true, int Granule = 16, int Spread = 0>
+template <arch::Element Type, int Rows, int Depth, bool KContiguous = true, int Granule = 16>
 struct SharedTile {
   static constexpr int rows = Rows;
   static constexpr int depth = Depth;
@@ -17,7 +17,7 @@ struct SharedTile {
   static constexpr int element_bytes = ceil_div(arch::bits_of<Type>, 8);  ///< a pair of fp4 moves as one
   static constexpr int depth_bytes = Depth * arch::bits_of<Type> / 8;
   using Lines =
-      Swizzle<KContiguous ? Rows : Depth, KContiguous ? depth_bytes : Rows * element_bytes, Granule, Spread>;
+      Swizzle<KContiguous ? Rows : Depth, KContiguous ? depth_bytes : Rows * element_bytes, Granule>;
   static constexpr int bytes = Lines::bytes;
 
   static KERNELFARM_DEVICE int offset(unsigned row, unsigned k_byte) {

@@ -1,37 +1,46 @@
 #pragma once
 
-#include "../arch/isa.hpp"
 #include "arithmetic.hpp"
 
 namespace kernelfarm::tile {
 
+/// One pass over 32 LDS banks. gfx950's wide reads cover two at once.
+constexpr int sweep_bytes = 128;
+
+/// For each of the low six bits of a sweep's number, from the right, a hex digit to XOR into the number of an
+/// 8-byte piece. The digits come from a search, and the unit tests hold the patterns that they must keep free
+/// of conflicts on every target: fragment reads, plain and transposing stores, gathers and the epilogue's.
+KERNELFARM_SHARED_CODE constexpr unsigned swizzle_digits(int width, int granule) {
+  if (width == 128) return granule >= 16 ? 0xA4A842 : 0x495AD3;
+  if (width == 64) return granule >= 16 ? 0x0E8C6A : 0x08C651;
+  if (width == 32) return granule >= 16 ? 0x004CA6 : 0x009DB5;
+  return width == 16 && granule < 16 ? 0x000099 : 0;
+}
+
+/// The XORs of all eight subsets of the last three digits, as eight digits.
+KERNELFARM_SHARED_CODE constexpr unsigned digit_subsets(unsigned digits) {
+  return (digits & 15) * 0x10101010 ^ (digits >> 4 & 15) * 0x11001100 ^ (digits >> 8 & 15) * 0x11110000;
+}
+
 /// Where `Lines` lines of `LineBytes` lie in the LDS. Many tiles fill the LDS exactly, so bank conflicts are
-/// avoided by permuting, not by padding.
-///
-/// The lines are cut into panels, whose width is a power of two. Within a panel, each sweep over the banks
-/// has its `Granule`-byte pieces permuted by an XOR with the sweep's number, so that one column of
-/// neighbouring lines covers all banks. With `Spread`, four lines that far apart also start in four different
-/// quarters.
-template <int Lines, int LineBytes, int Granule = 16, int Spread = 0, int Sweep = arch::shared_line_bytes>
+/// avoided by permuting, not by padding. The lines are cut into panels, whose width is a power of two, and in
+/// each sweep of a panel the pieces of `Granule` (8 or 16) bytes change places.
+template <int Lines, int LineBytes, int Granule = 16>
 struct Swizzle {
   static constexpr int lines = Lines;
   static constexpr int line_bytes = LineBytes;
-  static constexpr int width = power_of_two_in(LineBytes, 128);
+  static constexpr int width = power_of_two_in(LineBytes, sweep_bytes);
   static constexpr int granule = smaller(Granule, width);
   static constexpr int panels = LineBytes / width;
-  static constexpr int panel_bytes = round_up(Lines * width, Sweep);
+  static constexpr int panel_bytes = round_up(Lines * width, sweep_bytes);
   static constexpr int bytes = panels * panel_bytes;
 
   /// Maps a plain offset in a panel to the real one. It is its own inverse, and linear under XOR.
   static KERNELFARM_SHARED_CODE constexpr int permute(int offset) {
-    int key = column_key(offset);
-    if constexpr (Spread > 0) {
-      constexpr int near = column_key(Spread * width) & 96;
-      constexpr int far = column_key(2 * Spread * width) & 96;
-      if (near == 0 && (offset & Spread * width) != 0) key ^= 64;
-      if (far == 0 && (offset & 2 * Spread * width) != 0) key ^= near == 32 ? 64 : 32;
-    }
-    return offset ^ key;
+    constexpr unsigned near = digit_subsets(swizzle_digits(width, granule));
+    constexpr unsigned far = digit_subsets(swizzle_digits(width, granule) >> 12);
+    const int sweep = offset >> 7;
+    return offset ^ static_cast<int>((near >> (sweep & 7) * 4 ^ far >> (sweep >> 3 & 7) * 4) & 15) * 8;
   }
 
   static KERNELFARM_SHARED_CODE constexpr int offset(unsigned line, unsigned byte) {
@@ -43,12 +52,60 @@ struct Swizzle {
   /// neither sum carries. A constant `second` thus costs one of a few XORs and an instruction's immediate
   /// offset.
   static KERNELFARM_SHARED_CODE constexpr int combine(int first, int second) {
-    return (first ^ (second & (Sweep - 1))) + (second & -Sweep);
+    return (first ^ (second & (sweep_bytes - 1))) + (second & -sweep_bytes);
+  }
+};
+
+/// Deals all of a Swizzle to `Threads` threads, `Size` bytes to each in a pass, with neighbours side by side.
+template <class Lines, int Threads, int Size>
+class Deal {
+ public:
+  static constexpr int passes = ceil_div(Lines::bytes, Threads* Size);
+
+  /// A piece of the lines, and where it lies in the LDS.
+  struct Piece {
+    int line;
+    int byte;
+    int offset;
+    bool exists;
+  };
+
+  /// Neighbours get pieces that follow each other in the lines.
+  static KERNELFARM_SHARED_CODE constexpr Piece in_line_order(int pass, int thread) {
+    const Slot slot = slot_of(pass, thread);
+    return piece(slot.panel, slot.plain, slot.permuted);
+  }
+
+  /// Neighbours get pieces that follow each other in the LDS, as direct copies need.
+  static KERNELFARM_SHARED_CODE constexpr Piece in_memory_order(int pass, int thread) {
+    const Slot slot = slot_of(pass, thread);
+    return piece(slot.panel, slot.permuted, slot.plain);
   }
 
  private:
-  static KERNELFARM_SHARED_CODE constexpr int column_key(unsigned offset) {
-    return static_cast<int>(offset / Sweep % (width / granule) * granule);
+  /// Whether every pass lies in one panel and has work for every thread.
+  static constexpr bool even = Lines::lines * Lines::width % larger(Threads * Size, sweep_bytes) == 0;
+
+  struct Slot {
+    int panel;
+    int plain;
+    int permuted;
+  };
+
+  static KERNELFARM_SHARED_CODE constexpr Slot slot_of(int pass, int thread) {
+    const int own = thread * Size;
+    const unsigned start = pass * Threads * Size + (even ? 0 : own);
+    const auto panel = static_cast<int>(start / Lines::panel_bytes);
+    const auto within = static_cast<int>(start % Lines::panel_bytes);
+    if constexpr (even)
+      return {panel, within + own, Lines::combine(Lines::permute(own), Lines::permute(within))};
+    return {panel, within, Lines::permute(within)};
+  }
+
+  static KERNELFARM_SHARED_CODE constexpr Piece piece(int panel, unsigned in_lines, int in_memory) {
+    const auto line = static_cast<int>(in_lines / Lines::width);
+    return {line, panel * Lines::width + static_cast<int>(in_lines % Lines::width),
+            panel * Lines::panel_bytes + in_memory, even || (panel < Lines::panels && line < Lines::lines)};
   }
 };
 
