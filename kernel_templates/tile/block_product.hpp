@@ -111,12 +111,16 @@ class BlockProduct {
   }
 
   /// Intrawave: each step's reads run under the matrix instructions of the step before. `fragments` holds the
-  /// first step on entry, and the last, not yet multiplied, on return. `Stores` and `Loads` were just issued.
-  template <int Stores = 0, int Loads = 0>
+  /// first step on entry, and the last, not yet multiplied, on return.
   KERNELFARM_DEVICE void advance_to_last_step(Fragments& fragments, SharedAddress stage) {
-    if constexpr (Stores > 0 && steps > 1) advance<Stores, Loads>(fragments, stage, 1);
     KERNELFARM_UNROLL(unrolled_steps)
-    for (int step = Stores > 0 ? 2 : 1; step < steps; ++step) advance<0, 0>(fragments, stage, step);
+    for (int step = 1; step < steps; ++step) {
+      Fragments next;
+      read(next, stage, step);
+      multiply(fragments);
+      interleave<true>();
+      fragments = next;
+    }
   }
 
   /// Interwave: a wave reads a step, then multiplies it at raised priority. Barriers keep the waves of a
@@ -141,15 +145,6 @@ class BlockProduct {
 
   // Long steps stay a loop: unrolling them gains nothing, and compile time grows with the code.
   static constexpr int unrolled_steps = steps * step_instructions <= (arch::is_nvidia ? 256 : 64) ? steps : 1;
-
-  template <int Stores, int Loads>
-  KERNELFARM_DEVICE void advance(Fragments& fragments, SharedAddress stage, int step) {
-    Fragments next;
-    read(next, stage, step);
-    multiply(fragments);
-    interleave<true, Stores, Loads>();
-    fragments = next;
-  }
 
   int thread_;
   typename Warp::template Reader<arch::Side::a, TileA> a_;

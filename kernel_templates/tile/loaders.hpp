@@ -26,7 +26,8 @@ KERNELFARM_DEVICE void fill_by_element(const Source& source, SharedAddress tile,
     arch::Words<1> values[batch];
     KERNELFARM_UNROLL_ALL
     for (int index = 0; index < batch; ++index) {
-      values[index] = arch::load_global<size>(source.address(iteration, line, (along + index) * size));
+      values[index] =
+          arch::load_global<size>(source.address(iteration, Line{line, 0}, (along + index) * size));
     }
     const int start =
         Source::k_contiguous ? Tile::offset(line, along * size) : Tile::offset(along, line * size);
@@ -89,9 +90,11 @@ class LineLoader {
     KERNELFARM_UNROLL_ALL
     for (int pass = 0; pass < Copies::passes; ++pass) {
       const auto piece = Copies::in_memory_order(pass, thread_);
+      // Four-byte copies are so many that their shared parts would spill from the scalar registers.
+      const Line line = size == 4 ? Line{piece.line, 0} : piece.line;
       if (piece.exists) {
         arch::copy_async<size>(wave_start + pass * Threads * size,
-                               source_.address(iteration, piece.line, piece.byte));
+                               source_.address(iteration, line, piece.byte));
       }
     }
   }
@@ -138,8 +141,8 @@ class TransposingLoader {
       const Corner corner = corner_of(pass);
       KERNELFARM_UNROLL_ALL
       for (int line = 0; line < block_lines; ++line) {
-        registers.pieces[pass][line] =
-            arch::load_global<16>(source_.address(iteration, corner.line + line, corner.row * element_bytes));
+        registers.pieces[pass][line] = arch::load_global<16>(
+            source_.address(iteration, Line{corner.line, line}, corner.row * element_bytes));
       }
     }
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../arch/instructions.hpp"
-#include "arithmetic.hpp"
+#include "swizzle.hpp"
 
 namespace kernelfarm::tile {
 
@@ -26,12 +26,13 @@ class MatrixSource {
   }
 
   /// Where an element is, and in a regular matrix the rest of its piece. Out of range it is zeros.
-  [[nodiscard]] KERNELFARM_DEVICE const char* address(int iteration, int line, int byte) const {
+  [[nodiscard]] KERNELFARM_DEVICE const char* address(int iteration, Line line, int byte) const {
     const int along = static_cast<int>(static_cast<unsigned>(byte) * 8 / arch::bits_of<Type>);
     const bool row_inside = !PadRows || (KContiguous ? line : along) < rows_;
     const bool k_inside = !PadK || (KContiguous ? along : line) < k_ - iteration * Depth;
     const long long advance = KContiguous ? in_bytes(Depth) : Depth * stride_;
-    const char* const inside = origin_ + (line * stride_ + byte) + iteration * advance;
+    const char* const inside =
+        origin_ + (line.own * stride_ + byte) + (line.shared * stride_ + iteration * advance);
     return row_inside && k_inside ? inside : arch::global_zeros();
   }
 

@@ -93,66 +93,52 @@ KERNELFARM_DEVICE void run_compv3(Product& product, Loaders& loaders, SharedAddr
   }
 }
 
-/// The end of an iteration with two buffers: the last step of one tile covers the first read of the next.
-template <class Product>
-KERNELFARM_DEVICE void cross_to(SharedAddress next_stage, Product& product,
-                                typename Product::Fragments& fragments) {
-  arch::barrier();
-  typename Product::Fragments next;
-  product.read(next, next_stage, 0);
-  product.multiply(fragments);
-  Product::template interleave<true>();
-  fragments = next;
-}
+struct NoRegisters {
+  static constexpr int loads = 0;
+  static constexpr int stores = 0;
+};
 
-/// Two LDS buffers in turn, so one barrier an iteration: one is written while the other is read.
-template <class Product, class Loaders>
-KERNELFARM_DEVICE void run_compv4(Product& product, Loaders& loaders, SharedAddress shared, int begin,
-                                  int end) {
-  typename Loaders::Registers registers;
-  typename Product::Fragments fragments;
-  loaders.fetch(registers, begin);
-  loaders.commit(registers, shared);
-  loaders.fetch(registers, smaller(begin + 1, end - 1));
-  arch::barrier();
-  product.read(fragments, shared, 0);
+/// Two LDS buffers in turn, so one barrier an iteration: one is filled while the other is read. `Direct`
+/// copies straight from memory (comp_async); otherwise tiles pass through registers, one further ahead
+/// (compv4).
+template <bool Direct, class Product, class Loaders>
+KERNELFARM_DEVICE void run_double_buffered(Product& product, Loaders& loaders, SharedAddress shared,
+                                           int begin, int end) {
+  using Registers = typename Choice<Direct, NoRegisters, typename Loaders::Registers>::Type;
+  [[maybe_unused]] Registers registers;
+  if constexpr (Direct) {
+    loaders.copy(shared, begin);
+  } else {
+    loaders.fetch(registers, begin);
+    loaders.commit(registers, shared);
+    loaders.fetch(registers, smaller(begin + 1, end - 1));
+  }
 
+  // A tile's last step is multiplied after the next barrier, where it covers the refill and the first read.
+  // Before the first tile it is zeros.
+  typename Product::Fragments fragments{};
   int current = 0;
   KERNELFARM_UNROLL(1)
   for (int iteration = begin; iteration < end; ++iteration) {
     const int other = Product::stage_bytes - current;
-    loaders.commit(registers, shared + other);
-    loaders.fetch(registers, smaller(iteration + 2, end - 1));
-    product.template advance_to_last_step<Loaders::Registers::stores, Loaders::Registers::loads>(
-        fragments, shared + current);
-    cross_to(shared + other, product, fragments);
-    current = other;
-  }
-  arch::barrier();
-}
-
-/// Two LDS buffers that the memory system fills directly, with no registers in between.
-template <class Product, class Loaders>
-KERNELFARM_DEVICE void run_comp_async(Product& product, Loaders& loaders, SharedAddress shared, int begin,
-                                      int end) {
-  typename Product::Fragments fragments;
-  loaders.copy(shared, begin);
-  arch::wait_for_copies();
-  arch::barrier();
-  product.read(fragments, shared, 0);
-
-  int current = 0;
-  KERNELFARM_UNROLL(1)
-  for (int iteration = begin; iteration < end; ++iteration) {
-    // The last iteration has nothing to copy, and crosses to its own buffer.
-    const bool more = iteration + 1 < end;
-    const int other = more ? Product::stage_bytes - current : current;
-    if (more) loaders.copy(shared + other, iteration + 1);
+    if constexpr (Direct) arch::wait_for_copies();
+    arch::barrier();
+    if constexpr (Direct) {
+      if (iteration + 1 < end) loaders.copy(shared + other, iteration + 1);
+    }
+    typename Product::Fragments first;
+    product.read(first, shared + current, 0);
+    if constexpr (!Direct) {
+      loaders.commit(registers, shared + other);
+      loaders.fetch(registers, smaller(iteration + 2, end - 1));
+    }
+    product.multiply(fragments);
+    Product::template interleave<true, Registers::stores, Registers::loads>();
+    fragments = first;
     product.advance_to_last_step(fragments, shared + current);
-    arch::wait_for_copies();
-    cross_to(shared + other, product, fragments);
     current = other;
   }
+  product.multiply(fragments);
   arch::barrier();
 }
 
@@ -162,8 +148,8 @@ KERNELFARM_DEVICE void run_pipeline(Product& product, Loaders& loaders, SharedAd
   static_assert(Schedule == Scheduler::intrawave || Kind == Pipeline::mem, "only mem may be interwave");
   if constexpr (Kind == Pipeline::mem) run_mem<Schedule>(product, loaders, shared, begin, end);
   if constexpr (Kind == Pipeline::compv3) run_compv3(product, loaders, shared, begin, end);
-  if constexpr (Kind == Pipeline::compv4) run_compv4(product, loaders, shared, begin, end);
-  if constexpr (Kind == Pipeline::comp_async) run_comp_async(product, loaders, shared, begin, end);
+  if constexpr (stages_of<Kind> == 2)
+    run_double_buffered<Kind == Pipeline::comp_async>(product, loaders, shared, begin, end);
 }
 
 /// No prefetch, and the least code: for operands that vector loads cannot take.

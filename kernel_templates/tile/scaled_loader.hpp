@@ -48,7 +48,7 @@ class ScaledLoader {
 
  private:
   [[nodiscard]] KERNELFARM_DEVICE const char* locate(int iteration, int byte) const {
-    return scales_.address(iteration, byte / 4 % Tile::rows, byte / 4 / Tile::rows * 4 + byte % 4);
+    return scales_.address(iteration, Line{byte / 4 % Tile::rows, 0}, byte / 4 / Tile::rows * 4 + byte % 4);
   }
 
   ValueLoader values_;

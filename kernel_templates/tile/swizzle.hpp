@@ -56,6 +56,15 @@ struct Swizzle {
   }
 };
 
+/// A line's number, as a thread's own part and a part that all threads share. A source that keeps them apart
+/// needs one address a thread, not one a load.
+struct Line {
+  int own;
+  int shared;
+
+  KERNELFARM_SHARED_CODE constexpr operator int() const { return own + shared; }
+};
+
 /// Deals all of a Swizzle to `Threads` threads, `Size` bytes to each in a pass, with neighbours side by side.
 template <class Lines, int Threads, int Size>
 class Deal {
@@ -64,7 +73,7 @@ class Deal {
 
   /// A piece of the lines, and where it lies in the LDS.
   struct Piece {
-    int line;
+    Line line;
     int byte;
     int offset;
     bool exists;
@@ -73,39 +82,42 @@ class Deal {
   /// Neighbours get pieces that follow each other in the lines.
   static KERNELFARM_SHARED_CODE constexpr Piece in_line_order(int pass, int thread) {
     const Slot slot = slot_of(pass, thread);
-    return piece(slot.panel, slot.plain, slot.permuted);
+    return piece(slot, slot.plain, slot.permuted);
   }
 
   /// Neighbours get pieces that follow each other in the LDS, as direct copies need.
   static KERNELFARM_SHARED_CODE constexpr Piece in_memory_order(int pass, int thread) {
     const Slot slot = slot_of(pass, thread);
-    return piece(slot.panel, slot.permuted, slot.plain);
+    return piece(slot, slot.permuted, slot.plain);
   }
 
  private:
   /// Whether every pass lies in one panel and has work for every thread.
-  static constexpr bool even = Lines::lines * Lines::width % larger(Threads * Size, sweep_bytes) == 0;
+  static constexpr bool even =
+      Threads * Size >= sweep_bytes && Lines::lines * Lines::width % (Threads * Size) == 0;
 
+  /// `plain` and `permuted` count from `start`, which all threads share.
   struct Slot {
     int panel;
+    int start;
     int plain;
     int permuted;
   };
 
   static KERNELFARM_SHARED_CODE constexpr Slot slot_of(int pass, int thread) {
     const int own = thread * Size;
-    const unsigned start = pass * Threads * Size + (even ? 0 : own);
-    const auto panel = static_cast<int>(start / Lines::panel_bytes);
-    const auto within = static_cast<int>(start % Lines::panel_bytes);
-    if constexpr (even)
-      return {panel, within + own, Lines::combine(Lines::permute(own), Lines::permute(within))};
-    return {panel, within, Lines::permute(within)};
+    const unsigned first = pass * Threads * Size + (even ? 0 : own);
+    const auto panel = static_cast<int>(first / Lines::panel_bytes);
+    const auto within = static_cast<int>(first % Lines::panel_bytes);
+    if constexpr (even) return {panel, within, own, Lines::permute(own) ^ Lines::permute(within) ^ within};
+    return {panel, 0, within, Lines::permute(within)};
   }
 
-  static KERNELFARM_SHARED_CODE constexpr Piece piece(int panel, unsigned in_lines, int in_memory) {
-    const auto line = static_cast<int>(in_lines / Lines::width);
-    return {line, panel * Lines::width + static_cast<int>(in_lines % Lines::width),
-            panel * Lines::panel_bytes + in_memory, even || (panel < Lines::panels && line < Lines::lines)};
+  static KERNELFARM_SHARED_CODE constexpr Piece piece(const Slot& slot, unsigned in_lines, int in_memory) {
+    const Line line{static_cast<int>(in_lines / Lines::width), slot.start / Lines::width};
+    return {line, slot.panel * Lines::width + static_cast<int>(in_lines % Lines::width),
+            in_memory + (slot.panel * Lines::panel_bytes + slot.start),
+            even || (slot.panel < Lines::panels && line < Lines::lines)};
   }
 };
 
