@@ -1,0 +1,22 @@
+# The readers are compiled again here, with the sanitizers, as one file.
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+set(readers
+    core/encoding core/files core/json core/npy
+    space/expression space/formula space/formula_parser space/input space/place space/problems space/scalar
+    space/source_template space/spelling space/spreadsheet)
+list(TRANSFORM readers REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/harness/\\1.cpp")
+
+add_executable(fuzz_readers fuzz_readers.cpp ${readers})
+_kernelfarm_set_host_options(fuzz_readers)
+target_include_directories(fuzz_readers PRIVATE $<TARGET_PROPERTY:kernelfarm_core,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_options(fuzz_readers PRIVATE ${sanitizers} -O0 -g1)
+target_compile_definitions(fuzz_readers PRIVATE _GLIBCXX_ASSERTIONS)
+target_link_options(fuzz_readers PRIVATE ${sanitizers})
+find_package(nlohmann_json REQUIRED)
+find_package(fmt REQUIRED)
+target_link_libraries(fuzz_readers PRIVATE nlohmann_json::nlohmann_json fmt::fmt)
+set_target_properties(fuzz_readers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+foreach(reader IN ITEMS expression template npy json csv)
+  add_test(NAME fuzz.${reader} COMMAND fuzz_readers ${reader} 4000 1)
+endforeach()

@@ -1,0 +1,90 @@
+#include "space/expression.hpp"
+
+#include "../refusal.hpp"
+#include "space/source_template.hpp"
+
+namespace kernelfarm {
+namespace {
+
+Json value_of(const std::string& text) {
+  return evaluate_expression(text, {{"a", 6}, {"zero", 0}, {"order", 2}, {"on", true}, {"word", "mem"}}, "here");
+}
+
+class NumberedScope : public Scope {
+ public:
+  ScalarView value(std::size_t slot) override {
+    return slot == 0 ? ScalarView{ScalarType::integer, 64} : ScalarView{ScalarType::boolean, 1};
+  }
+};
+
+std::string rendered(const std::string& text) {
+  NumberedScope scope;
+  return SourceTemplate(text, {"block", "pad"}, "k.cpp").render(scope, "k1");
+}
+
+}  // namespace
+
+TEST_CASE("operators bind and round as in C") {
+  CHECK(value_of("1 + 2 * a - 8 / 2 / 2") == 11);
+  CHECK(value_of("10 - 3 - 2") == 5);
+  CHECK(value_of("-7 / 2") == -3);
+  CHECK(value_of("-7 % 2") == -1);
+  CHECK(value_of("1 << 2 + 1") == 8);
+  CHECK(value_of("a & 2 == 2") == 0);
+  CHECK(value_of("1 | 6 ^ 3 & 0x2") == 5);
+  CHECK(value_of("~a >> 1") == -4);
+  CHECK(value_of("1 < 2 == on") == true);
+  CHECK(value_of("on || on && false") == true);
+  CHECK(value_of("not zero and order >= 2 or false") == true);
+  CHECK(value_of("zero ? 1 : on ? 2 : 3") == 2);
+  CHECK(value_of("on + on") == 2);
+}
+
+TEST_CASE("expressions have functions and strings") {
+  CHECK(value_of("min(a, 9, 4) * max(1, order)") == 8);
+  CHECK(value_of("ceil_div(7, 2)") == 4);
+  CHECK(value_of("ceil_div(-7, 2)") == -3);
+  CHECK(value_of("one_of(word, 'x', 'mem') && !one_of(a, 1, 2)") == true);
+  CHECK(value_of("'4, {a}, {on} {on:title} {1, 2} {{word}}'") == "4, 6, true True {1, 2} {mem}");
+  CHECK(value_of("'{a}x{order}' == '6x2'") == true);
+}
+
+TEST_CASE("a branch that is not taken is not evaluated") {
+  CHECK(value_of("zero != 0 && a / zero > 1") == false);
+  CHECK(value_of("zero == 0 || a / zero > 1") == true);
+  CHECK(value_of("zero ? a / zero : 5") == 5);
+}
+
+TEST_CASE("an expression with no value names the place and the cause") {
+  CHECK_REFUSED(value_of("a % zero"), "here: division by zero");
+  for (const char* text : {"9223372036854775807 + 1", "-9223372036854775807 - 2", "4294967296 * 4294967296", "1 << 63",
+                           "1 >> -1", "(-9223372036854775807 - 1) / -1", "9223372036854775808"}) {
+    CHECK_REFUSED(value_of(text), "here: overflow");
+  }
+  CHECK_REFUSED(value_of("word + 1"), "\"mem\" is used as a number");
+  CHECK_REFUSED(value_of("word == 1"), "is compared with a number");
+  CHECK_REFUSED(value_of("ordre"), "did you mean \"order\"?");
+  CHECK_REFUSED(value_of("a = 1"), "expected \"==\" at character 3");
+  CHECK_REFUSED(value_of("a * 1.5"), "expected an integer");
+  CHECK_REFUSED(value_of("(a"), "expected \")\"");
+  CHECK_REFUSED(value_of("'open"), "never closed");
+  CHECK_REFUSED(value_of("word == \"mem\""), "single quotes");
+}
+
+TEST_CASE("deep expressions are refused, however they nest") {
+  std::string chain = "1";
+  for (int term = 0; term < 10'000; ++term) chain += "+1";
+  for (const std::string& text : {std::string(10'000, '('), std::string(10'000, '!') + "1", chain}) {
+    CHECK_REFUSED(value_of(text), "nested more than 256");
+  }
+}
+
+TEST_CASE("templates fill placeholders and leave C++'s braces alone") {
+  CHECK(rendered("f<{{BLOCK}}, {{ PAD }}>(\"{{KERNEL_NAME}}\")") == "f<64, true>(\"k1\")");
+  CHECK(rendered("int a[]{{{BLOCK}}};") == "int a[]{64};");
+  const std::string braces = "{{1, 2}} {{1}} {{x}} {{}} {{A, B}} {{BLOCK} {{";
+  CHECK(rendered(braces) == braces);
+  CHECK_REFUSED(rendered("\n\n{{BLOKC}}"), "k.cpp:3: unknown placeholder \"BLOKC\" (did you mean \"BLOCK\"?)");
+}
+
+}  // namespace kernelfarm

@@ -1,0 +1,65 @@
+#include "space/target_detection.hpp"
+
+#include <map>
+#include <optional>
+
+#include "../refusal.hpp"
+#include "../scratch_folder.hpp"
+
+namespace kernelfarm {
+namespace {
+
+/// A machine with only the tools and variables that a test gives it.
+class BareMachine {
+ public:
+  BareMachine() {
+    for (const char* name : {"PYTORCH_ROCM_ARCH", "HCC_AMDGPU_TARGET", "AMDGPU_TARGETS", "GPU_TARGETS"}) set(name, "");
+    for (const char* name : {"PATH", "ROCM_PATH"}) set(name, tools_.path());
+  }
+  BareMachine(const BareMachine&) = delete;
+  BareMachine& operator=(const BareMachine&) = delete;
+  ~BareMachine() {
+    for (const auto& [name, value] : saved_) value ? ::setenv(name.c_str(), value->c_str(), 1) : ::unsetenv(name.c_str());
+  }
+
+  void set(const std::string& name, const std::string& value) {
+    const char* old = std::getenv(name.c_str());
+    saved_.try_emplace(name, old != nullptr ? std::optional<std::string>(old) : std::nullopt);
+    ::setenv(name.c_str(), value.c_str(), 1);
+  }
+
+  void install(const std::string& name, const std::string& script) {
+    permissions(tools_.write(name, "#!/bin/sh\n" + script), std::filesystem::perms::owner_all);
+  }
+
+ private:
+  ScratchFolder tools_;
+  std::map<std::string, std::optional<std::string>> saved_;
+};
+
+std::string detected(const std::string& given = "") {
+  const TargetChoice choice = choose_target(given, "sm_80");
+  return std::string(choice.target->name) + " from " + choice.source;
+}
+
+}  // namespace
+
+TEST_CASE("each source of a target wins over those after it") {
+  BareMachine machine;
+  machine.install("amdgpu-arch", "echo gfx942; exit 1");
+  CHECK(detected() == "sm_80 from the default, as no GPU was found");
+  machine.install("nvidia-smi", "echo 9.0; echo 8.0");
+  machine.install("offload-arch", "echo sm_90");
+  CHECK(detected() == "sm_90a from the NVIDIA driver");
+  machine.install("amdgpu-arch", "echo gfx90a; echo gfx942");
+  CHECK(detected() == "gfx90a from amdgpu-arch");
+  machine.set("GPU_TARGETS", "gfx950,gfx90a");
+  CHECK(detected() == "gfx950 from the environment variable GPU_TARGETS");
+  machine.set("PYTORCH_ROCM_ARCH", "gfx942:xnack+;gfx90a");
+  CHECK(detected() == "gfx942 from the environment variable PYTORCH_ROCM_ARCH");
+  CHECK(detected("EMU-gfx950") == "emu-gfx950 from an explicit setting");
+  machine.set("PYTORCH_ROCM_ARCH", "gfx1100");
+  CHECK_REFUSED(detected(), "from the environment variable PYTORCH_ROCM_ARCH");
+}
+
+}  // namespace kernelfarm
