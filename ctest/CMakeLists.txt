@@ -1,3 +1,3 @@
-foreach(folder IN ITEMS unit lint cmake)
+foreach(folder IN ITEMS unit fuzz lint cmake)
   add_subdirectory(${folder})
 endforeach()

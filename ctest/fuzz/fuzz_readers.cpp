@@ -1,5 +1,5 @@
-// fuzz_readers READER RUNS SEED: gives a reader seeded mutations of sound inputs. It must read each one or refuse
-// it with an InputError; the sanitizers catch the rest.
+// fuzz_readers READER RUNS SEED: gives a reader seeded mutations of sound inputs. It must read each one or
+// refuse it with an InputError; the sanitizers catch the rest.
 
 #include <fmt/core.h>
 
@@ -26,17 +26,22 @@ struct FuzzTarget {
 
 class SlotScope : public Scope {
  public:
-  ScalarView value(std::size_t slot) override { return {ScalarType::integer, static_cast<std::int64_t>(slot)}; }
+  ScalarView value(std::size_t slot) override {
+    return {ScalarType::integer, static_cast<std::int64_t>(slot)};
+  }
 };
 
 std::map<std::string, FuzzTarget> fuzz_targets(ScratchFolder& folder) {
   using namespace std::string_literals;
-  const Json values{{"a", 6}, {"z", 0}, {"b", true}, {"s", "mem"}, {"low", std::numeric_limits<std::int64_t>::min()}};
+  const Json values{
+      {"a", 6}, {"z", 0}, {"b", true}, {"s", "mem"}, {"low", std::numeric_limits<std::int64_t>::min()}};
   const ProblemKeys keys(Json{{"m", 1}, {"n", 1}, {"alpha", 0.5}, {"mode", "x"}});
   return {
       {"expression",
-       {{"(a+1)*2<=64&&s=='mem'", "b?ceil_div(low,a):min(a,-z,~a)", "'{a}, {b:title}'", "not z or a%4<<a>>1", "low/a-a"},
-        {"(", ")", "low", "-1", "/z", "*low", "%-1", "<<63", "?", ":", "'", "{s}", "one_of(", ",", "!", "0x", "9223372036854775807"},
+       {{"(a+1)*2<=64&&s=='mem'", "b?ceil_div(low,a):min(a,-z,~a)", "'{a}, {b:title}'", "not z or a%4<<a>>1",
+         "low/a-a"},
+        {"(", ")", "low", "-1", "/z", "*low", "%-1", "<<63", "?", ":", "'", "{s}", "one_of(", ",", "!", "0x",
+         "9223372036854775807"},
         [=](std::string_view text) { evaluate_expression(text, values, "fuzz"); }}},
       {"template",
        {{"int a = {{BLOCK}};\nint b[]{{1, 2}};{{ PAD }}", "{{{KERNEL_NAME}}}"},
@@ -47,7 +52,8 @@ std::map<std::string, FuzzTarget> fuzz_targets(ScratchFolder& folder) {
         }}},
       {"npy",
        {{npy_bytes({{2, 3}, {1, 2, 3, 4, 5, 6}}), npy_bytes({{}, {1}}), npy_bytes({{0, 4}, {}})},
-        {"True ", "<f2", ">f8", "|u1", "<i8", "(", ",", "'", "-1", "0,", "4294967296,", "9223372036854775807", "\x02"},
+        {"True ", "<f2", ">f8", "|u1", "<i8", "(", ",", "'", "-1", "0,", "4294967296,", "9223372036854775807",
+         "\x02"},
         [](std::string_view bytes) { parse_npy(bytes, "fuzz"); }}},
       {"json",
        {{R"({"a": [1, 2.5,], /* c */ "b\n": {"a": null}} // d)", "\xFF\xFE[\0001\0]\0"s},
@@ -56,7 +62,9 @@ std::map<std::string, FuzzTarget> fuzz_targets(ScratchFolder& folder) {
       {"csv",
        {{"title\nm,n,alpha,mode\n1,\"4,096\",0.5,\"a\"\"b\"\n", "m;n\r\n1.024;2,0\r\n"},
         {",", ";", "\"", "\n", "\r", "#", " ", ".000", "'", "=\"", "e99", "-", "\xC2\xA0", "\xE2\x80\xAF"},
-        [keys, &folder](std::string_view text) { static_cast<void>(keys.read_file(folder.write("fuzz.csv", text))); }}},
+        [keys, &folder](std::string_view text) {
+          static_cast<void>(keys.read_file(folder.write("fuzz.csv", text)));
+        }}},
   };
 }
 
@@ -66,11 +74,21 @@ std::string mutated(const FuzzTarget& target, std::mt19937_64& random) {
     const std::size_t at = random() % (text.size() + 1);
     const std::string& token = target.tokens[random() % target.tokens.size()];
     switch (random() % 6) {
-      case 0: text.insert(at, token); break;
-      case 1: text.replace(at, token.size(), token); break;
-      case 2: text.replace(at, 1, 1, static_cast<char>(random())); break;
-      case 3: text.erase(at, 1 + (random() % 4)); break;
-      case 4: text.resize(at); break;
+      case 0:
+        text.insert(at, token);
+        break;
+      case 1:
+        text.replace(at, token.size(), token);
+        break;
+      case 2:
+        text.replace(at, 1, 1, static_cast<char>(random()));
+        break;
+      case 3:
+        text.erase(at, 1 + (random() % 4));
+        break;
+      case 4:
+        text.resize(at);
+        break;
       default:
         for (auto copies = random() % 400; copies > 0; --copies) text.insert(at, token);
     }

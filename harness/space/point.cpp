@@ -153,7 +153,7 @@ void Point::check_derived() {
 void Point::hash_parameters(std::vector<std::uint64_t>& hashes) const {
   hashes.clear();
   for (std::size_t slot = 0; slot < family_.parameters.size(); ++slot) {
-    if (slots_[slot].applies) hashes.push_back(scrambled(slots_[slot].value.hash() + scrambled(slot)));
+    if (slots_[slot].applies) hashes.push_back(scrambled(scrambled(slots_[slot].value.hash()) + slot));
   }
 }
 

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t problems_limit = 10'000;
 
 bool is_problem_label(std::string_view key) {
-  static const Words labels{"name", "label", "id", "model", "layer"};
+  static const Words labels{"#", "name", "label", "id", "model", "layer"};
   return is_remark(key) || find_word(labels, key);
 }
 

@@ -14,10 +14,12 @@ class ToyTree {
 
   /// Each sweep is its name, then any further lines.
   std::string expand(const std::string& settings, const Words& sweeps = {"one"}) {
-    std::string text = fmt::format("tree={}\nfamilies={}\narch=sm_90a\n{}\n", paths_.root.string(), shipped_families().string(), settings);
+    std::string text = fmt::format("tree={}\nfamilies={}\narch=sm_90a\n{}\n", paths_.root.string(),
+                                   shipped_families().string(), settings);
     for (const std::string& sweep : sweeps) {
       const std::size_t end = std::min(sweep.find('\n'), sweep.size());
-      text += fmt::format("sweep={}\nfamily={}{}\n", sweep.substr(0, end), family_.string(), sweep.substr(end));
+      text +=
+          fmt::format("sweep={}\nfamily={}{}\n", sweep.substr(0, end), family_.string(), sweep.substr(end));
     }
     return expand_tree(ExpansionRequest::parse(text));
   }
@@ -33,7 +35,8 @@ class ToyTree {
   TreePaths paths_;
 };
 
-constexpr const char* typed_members = R"("parameters": {"datatype": "fp16", "size": [1, 2]}, "problem": {"m": 4},
+constexpr const char* typed_members =
+    R"("parameters": {"datatype": "fp16", "size": [1, 2]}, "problem": {"m": 4},
     "choices": {"datatype": ["fp16", "bf16", "fp8"]}, "derived": {"twice": "2 * size"}, "baselines": [])";
 
 }  // namespace
@@ -73,7 +76,8 @@ TEST_CASE("the same kernel in two sweeps is one instance") {
 
 TEST_CASE("an empty sweep is a notice, and an empty tree an error that names the rules") {
   ToyTree toy(typed_members);
-  const std::string empty = "empty\nspace=" + toy.write("empty.json", R"({"rules": {"never_fits": "size > 5"}})");
+  const std::string empty =
+      "empty\nspace=" + toy.write("empty.json", R"({"rules": {"never_fits": "size > 5"}})");
   CHECK(toy.expand("", {"one", empty}).find("empty is empty for sm_90a") != std::string::npos);
   CHECK_REFUSED(toy.expand("", {empty}), "2  removed: never_fits");
   CHECK_REFUSED(toy.expand("filter=nothing"), "removed by the filter");
@@ -85,22 +89,27 @@ TEST_CASE("an empty sweep is a notice, and an empty tree an error that names the
 TEST_CASE("a tree's settings go to the families that can take them") {
   ToyTree toy(typed_members);
   toy.write("mx/k.cpp", "");
-  const std::string mx = "mx\nfamily=" + toy.write("mx/family.json", R"({"name": "m", "kind": "program", "template": "k.cpp",
+  const std::string mx =
+      "mx\nfamily=" + toy.write("mx/family.json", R"({"name": "m", "kind": "program", "template": "k.cpp",
       "parameters": {"datatype": "fp4"}, "choices": {"datatype": ["fp4"]}, "problem": {"w": 1}})");
-  toy.expand("datatypes=BF16;fp4\nproblems=" + toy.write("p.json", R"([{"m": 9}])"), {"one\ndatatypes=fp8", mx});
+  toy.expand("datatypes=BF16;fp4\nproblems=" + toy.write("p.json", R"([{"m": 9}])"),
+             {"one\ndatatypes=fp8", mx});
   CHECK(toy.index() == "toy_bf16_1 toy_bf16_2 m_fp4");
   CHECK(json_text(toy.tree().sweep("mx").problems) == R"([{"w":1}])");
   toy.expand("datatypes=fp4", {"one", mx});
   CHECK(toy.index() == "m_fp4");
   CHECK_REFUSED(toy.expand("datatypes=fp17", {"one", mx}), "KERNELFARM_DATATYPES: datatype: unknown value");
-  CHECK_REFUSED(toy.expand("problems=" + toy.write("q.json", R"([{"q": 9}])"), {"one", mx}), "unknown key \"q\"");
+  CHECK_REFUSED(toy.expand("problems=" + toy.write("q.json", R"([{"q": 9}])"), {"one", mx}),
+                "unknown key \"q\"");
   CHECK_REFUSED(toy.expand("sample=many"), "KERNELFARM_SAMPLE: expected a whole number");
 }
 
 TEST_CASE("a baseline joins for each data type present, where its library is") {
-  ToyTree toy(R"("parameters": {"datatype": ["fp16", "bf16", "fp8"], "size": [1, 2]}, "baselines": ["vendor"])");
+  ToyTree toy(
+      R"("parameters": {"datatype": ["fp16", "bf16", "fp8"], "size": [1, 2]}, "baselines": ["vendor"])");
   toy.write("vendor/v.cpp", "");
-  toy.write("vendor/family.json", R"({"name": "vendor", "kind": "module", "template": "v.cpp", "baseline": true,
+  toy.write("vendor/family.json",
+            R"({"name": "vendor", "kind": "module", "template": "v.cpp", "baseline": true,
       "vendor": "nvidia", "requires": "cublasLt", "parameters": {"datatype": "fp16"}, "choices": {"datatype": ["fp16", "bf16"]}})");
   toy.expand("libraries=cublasLt\nfilter=toy_(bf16|fp8)_1", {"one", "two"});
   CHECK(toy.index() == "toy_bf16_1 toy_fp8_1 vendor_bf16");
@@ -114,7 +123,8 @@ TEST_CASE("a baseline joins for each data type present, where its library is") {
 
 TEST_CASE("values stay text, and inside the tree") {
   const Words values{"../../up", "a;b", "a$b", "${X}\"]]", "..", ""};
-  ToyTree toy(R"("instance_name": "{datatype}", "parameters": {"datatype": )" + json_text(values) + "}", "{{DATATYPE}}");
+  ToyTree toy(R"("instance_name": "{datatype}", "parameters": {"datatype": )" + json_text(values) + "}",
+              "{{DATATYPE}}");
   toy.expand("");
   const Words names = toy.tree().instance_names();
   REQUIRE(names.size() == values.size());

@@ -7,7 +7,8 @@ namespace kernelfarm {
 namespace {
 
 Json value_of(const std::string& text) {
-  return evaluate_expression(text, {{"a", 6}, {"zero", 0}, {"order", 2}, {"on", true}, {"word", "mem"}}, "here");
+  return evaluate_expression(text, {{"a", 6}, {"zero", 0}, {"order", 2}, {"on", true}, {"word", "mem"}},
+                             "here");
 }
 
 class NumberedScope : public Scope {
@@ -57,8 +58,8 @@ TEST_CASE("a branch that is not taken is not evaluated") {
 
 TEST_CASE("an expression with no value names the place and the cause") {
   CHECK_REFUSED(value_of("a % zero"), "here: division by zero");
-  for (const char* text : {"9223372036854775807 + 1", "-9223372036854775807 - 2", "4294967296 * 4294967296", "1 << 63",
-                           "1 >> -1", "(-9223372036854775807 - 1) / -1", "9223372036854775808"}) {
+  for (const char* text : {"9223372036854775807 + 1", "-9223372036854775807 - 2", "4294967296 * 4294967296",
+                           "1 << 63", "1 >> -1", "(-9223372036854775807 - 1) / -1", "9223372036854775808"}) {
     CHECK_REFUSED(value_of(text), "here: overflow");
   }
   CHECK_REFUSED(value_of("word + 1"), "\"mem\" is used as a number");
@@ -84,7 +85,8 @@ TEST_CASE("templates fill placeholders and leave C++'s braces alone") {
   CHECK(rendered("int a[]{{{BLOCK}}};") == "int a[]{64};");
   const std::string braces = "{{1, 2}} {{1}} {{x}} {{}} {{A, B}} {{BLOCK} {{";
   CHECK(rendered(braces) == braces);
-  CHECK_REFUSED(rendered("\n\n{{BLOKC}}"), "k.cpp:3: unknown placeholder \"BLOKC\" (did you mean \"BLOCK\"?)");
+  CHECK_REFUSED(rendered("\n\n{{BLOKC}}"),
+                "k.cpp:3: unknown placeholder \"BLOKC\" (did you mean \"BLOCK\"?)");
 }
 
 }  // namespace kernelfarm

@@ -11,19 +11,23 @@ TEST_CASE("a family with quoted numbers and other letter case reads like a clean
 
 TEST_CASE("a faulty family is refused by its key") {
   CHECK_REFUSED(toy_family(R"("paramters": {})"), "did you mean \"parameters\"?");
-  CHECK_REFUSED(toy_family(R"("parameters": {"a": 1}, "derived": {"A": "2"})"), "derived.A: the name \"a\" is declared twice");
+  CHECK_REFUSED(toy_family(R"("parameters": {"a": 1}, "derived": {"A": "2"})"),
+                "derived.A: the name \"a\" is declared twice");
   CHECK_REFUSED(toy_family(R"("parameters": {"arch": 1})"), "is reserved");
   CHECK_REFUSED(toy_family(R"("derived": {"a": "b", "b": "a + 1"})"), "derived.a: it is derived from itself");
   CHECK_REFUSED(toy_family(R"("rules": {"fits": "wavesize > 1"})"), "rules.fits: unknown name \"wavesize\"");
-  CHECK_REFUSED(toy_family(R"("parameters": {"a": 3}, "choices": {"a": [1, 2]})"), "parameters.a: 3 is not offered");
-  CHECK_REFUSED(listed(toy_family(R"("parameters": {"a": 1, "b": 1}, "applies": {"a": "b", "b": "a"})")), "circle");
+  CHECK_REFUSED(toy_family(R"("parameters": {"a": 3}, "choices": {"a": [1, 2]})"),
+                "parameters.a: 3 is not offered");
+  CHECK_REFUSED(listed(toy_family(R"("parameters": {"a": 1, "b": 1}, "applies": {"a": "b", "b": "a"})")),
+                "circle");
   CHECK_REFUSED(toy_family(R"("extends": "nothing_such")"), "unknown name \"nothing_such\"");
 }
 
 TEST_CASE("derived values can neither nest nor grow without bound") {
   const auto doubling = [](int depth) {
     std::string derived = R"("derived": {"d0": "'ab'")";
-    for (int step = 1; step < depth; ++step) derived += fmt::format(R"(, "d{0}": "'{{d{1}}}{{d{1}}}'")", step, step - 1);
+    for (int step = 1; step < depth; ++step)
+      derived += fmt::format(R"(, "d{0}": "'{{d{1}}}{{d{1}}}'")", step, step - 1);
     return toy_family(derived + "}");
   };
   CHECK_REFUSED(doubling(40), "nested more than 32");
@@ -33,7 +37,9 @@ TEST_CASE("derived values can neither nest nor grow without bound") {
 TEST_CASE("a family extends its sibling") {
   ScratchFolder folder;
   write_toy_family(folder, R"("parameters": {"a": [1, 2]}, "rules": {"odd": "a == 1"})");
-  const Path file = folder.write("more/family.json", R"({"name": "more", "extends": "toy", "parameters": {"b": 7}, "rules": {"odd": null}})");
+  const Path file =
+      folder.write("more/family.json",
+                   R"({"name": "more", "extends": "toy", "parameters": {"b": 7}, "rules": {"odd": null}})");
   const Family family = load_family(file.parent_path(), shipped_families());
   CHECK(listed(family) == "more_1_7 more_2_7");
   CHECK(family.source_template == folder.path() / "toy/toy.cpp");

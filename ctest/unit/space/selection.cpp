@@ -30,8 +30,10 @@ const Family& lopsided_family() {
 const Family& huge_family() {
   static const Family family = [] {
     std::string parameters;
-    for (char name = 'a'; name <= 'o'; ++name) parameters += std::string("\"") + name + R"(": {"min": 0, "max": 9},)";
-    return toy_family(R"("parameters": {)" + parameters + R"(}, "rules": {"rare": "o != 9 || a + b == 0", "sum": "c + d + n == 9"})");
+    for (char name = 'a'; name <= 'o'; ++name)
+      parameters += std::string("\"") + name + R"(": {"min": 0, "max": 9},)";
+    return toy_family(R"("parameters": {)" + parameters +
+                      R"(}, "rules": {"rare": "o != 9 || a + b == 0", "sum": "c + d + n == 9"})");
   }();
   return family;
 }
@@ -51,7 +53,8 @@ TEST_CASE("each rule counts the points that it removed") {
 }
 
 TEST_CASE("a rule is tested before the parameters after it are multiplied") {
-  const Family family = toy_family(R"("parameters": {"a": {"min": 0, "max": 9999}, "b": {"min": 0, "max": 9999},
+  const Family family =
+      toy_family(R"("parameters": {"a": {"min": 0, "max": 9999}, "b": {"min": 0, "max": 9999},
       "c": {"min": 0, "max": 9999}}, "rules": {"a": "a == 7", "b": "b == a", "c": "c == b"})");
   CHECK(listed(family) == "toy_7_7_7");
 }
@@ -59,7 +62,8 @@ TEST_CASE("a rule is tested before the parameters after it are multiplied") {
 TEST_CASE("division by zero is an error only at a point that no earlier rule removes") {
   const std::string parameters = R"("parameters": {"a": [0, 2], "b": [0, 1]}, "derived": {"q": "4 / a"}, )";
   CHECK(listed(toy_family(parameters + R"("rules": {"guard": "a * b != 0", "use": "q == 2"})")) == "toy_2_1");
-  CHECK_REFUSED(listed(toy_family(parameters + R"("rules": {"use": "q == 2", "guard": "a * b != 0"})")), "derived.q: division by zero (at a=0)");
+  CHECK_REFUSED(listed(toy_family(parameters + R"("rules": {"use": "q == 2", "guard": "a * b != 0"})")),
+                "derived.q: division by zero (at a=0)");
   CHECK_REFUSED(listed(toy_family(parameters)), "derived.q: division by zero (at a=0, b=0)");
   CHECK(select_from(toy_family(parameters + R"("rules": {"lazy": "a == 0 || q == 2"})")).picks().size() == 4);
 }
@@ -76,7 +80,8 @@ TEST_CASE("a sample covers every value, and follows its seed") {
     Selection selection = select_from(lopsided_family(), "{}", {.sample = 13, .seed = seed});
     CHECK(selection.picks().size() == 13);
     CHECK(selection.counts().sampled_out == 1001 - 13);
-    CHECK(coverage_of(selection) == std::map<std::string, std::size_t>{{"a", 10}, {"b", 10}, {"c", 10}, {"rare", 2}});
+    CHECK(coverage_of(selection) ==
+          std::map<std::string, std::size_t>{{"a", 10}, {"b", 10}, {"c", 10}, {"rare", 2}});
     CHECK(std::ranges::is_sorted(names_in(selection)));
     samples.insert(names_in(selection));
   }
@@ -109,11 +114,13 @@ TEST_CASE("shards divide a sample, and a name keeps its shard when the space cha
     CHECK(part.size() > 70);
     merged.insert(merged.end(), part.begin(), part.end());
     const Words whole = names_in(select_from(lopsided_family(), "{}", {.shard = {index, 4}}));
-    CHECK(std::ranges::includes(whole, names_in(select_from(lopsided_family(), R"({"b": 3})", {.shard = {index, 4}}))));
+    CHECK(std::ranges::includes(
+        whole, names_in(select_from(lopsided_family(), R"({"b": 3})", {.shard = {index, 4}}))));
   }
   std::ranges::sort(merged);
   CHECK(merged == names_in(select_from(lopsided_family(), "{}", {.sample = 400})));
-  for (const char* text : {"4/4", "1", "-1/2", "0/0", "a/b"}) CHECK_REFUSED(Shard::parse(text, Place("s")), "expected i/n");
+  for (const char* text : {"4/4", "1", "-1/2", "0/0", "a/b"})
+    CHECK_REFUSED(Shard::parse(text, Place("s")), "expected i/n");
 }
 
 }  // namespace kernelfarm

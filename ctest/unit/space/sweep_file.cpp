@@ -19,7 +19,8 @@ const Family& tiled_family() {
 std::string tiles_of(const std::string& values) {
   Selection selection = select_from(tiled_family(), R"({"tile_config": {"tile": )" + values + "}}");
   Words tiles;
-  for (const Pick& pick : selection.picks()) tiles.push_back(plain_text(selection.visit(pick).config()["tile"]));
+  for (const Pick& pick : selection.picks())
+    tiles.push_back(plain_text(selection.visit(pick).config()["tile"]));
   return joined(tiles, " ");
 }
 
@@ -37,7 +38,8 @@ TEST_CASE("values are scalars, lists or ranges, less what is excluded") {
 }
 
 TEST_CASE("a mistyped space is refused by its key") {
-  CHECK_REFUSED(tiles_of(R"({"values": [1], "execlude": [1]})"), "sweep.json: tile_config.tile: unknown key \"execlude\" (did you mean \"exclude\"?)");
+  CHECK_REFUSED(tiles_of(R"({"values": [1], "execlude": [1]})"),
+                "sweep.json: tile_config.tile: unknown key \"execlude\" (did you mean \"exclude\"?)");
   CHECK_REFUSED(tiles_of(R"({"min": 9, "max": 3})"), "tile_config.tile: min (9) is above max (3)");
   CHECK_REFUSED(tiles_of(R"({"min": 1, "max": 3, "step": 0})"), "tile.step: must be at least 1");
   CHECK_REFUSED(tiles_of(R"({"min": -9223372036854775808, "max": 9223372036854775807})"), "limit of 1000000");
@@ -55,8 +57,10 @@ TEST_CASE("a mistyped space is refused by its key") {
 TEST_CASE("quoted booleans, letter case and aliases read as the family spells them") {
   CHECK(tiled(R"({"trait_config": {"pad": ["True"]}})") == "rc_compv3_64_True");
   CHECK(tiled(R"({"kPad": ["false", 1], "PIPELINE": " Memory "})") == "rc_mem_64_False rc_mem_64_True");
-  CHECK(tiled(R"({"problem": {"layout_a": ["r", "C"], "layout_b": "c", "layout_c": "r", "tile_a": 8, "tile_b": 8}})") ==
-        "rc_compv3_8_False cc_compv3_8_False");
+  CHECK(
+      tiled(
+          R"({"problem": {"layout_a": ["r", "C"], "layout_b": "c", "layout_c": "r", "tile_a": 8, "tile_b": 8}})") ==
+      "rc_compv3_8_False cc_compv3_8_False");
   CHECK_REFUSED(tiled(R"({"layout_a": "r"})"), "\"layout_b\" is missing");
   CHECK(tiled(R"({"problem": {"description": "text"}, "multi_d_config": {"ops": ["Relu"]}})") == tiled("{}"));
 }
@@ -65,7 +69,8 @@ TEST_CASE("objects set several parameters together") {
   CHECK(tiled(R"({"pairs": [{"tile": 1, "pad": true}, {"pad": false, "tile": [2, 3]}]})") ==
         "rc_compv3_1_True rc_compv3_2_False rc_compv3_3_False");
   CHECK_REFUSED(tiled(R"({"pairs": [{"tile": 1, "pad": true}, {"tile": 2}]})"), "pairs[1]: every object");
-  const Family grouped = toy_family(R"("parameters": {"pair": [{"a": 1, "b": 2}, {"a": 1, "b": 3}], "c": [4, 5]})");
+  const Family grouped =
+      toy_family(R"("parameters": {"pair": [{"a": 1, "b": 2}, {"a": 1, "b": 3}], "c": [4, 5]})");
   CHECK(listed(grouped) == "toy_1_2_4 toy_1_2_5 toy_1_3_4 toy_1_3_5");
   CHECK(listed(grouped, R"({"b": 9, "c": 0})") == "toy_1_9_0");
 }
@@ -80,13 +85,16 @@ TEST_CASE("a parameter that does not apply is neither multiplied nor recorded") 
 }
 
 TEST_CASE("a file may be a union of spaces, add rules, and pin derived values") {
-  CHECK(tiled(R"({"tile": [1, 2], "spaces": [{}, {"tile": [2, 3]}, {"pad": true, "rules": {"small": "tile < 2"}}]})") ==
-        "rc_compv3_1_False rc_compv3_2_False rc_compv3_3_False rc_compv3_1_True");
+  CHECK(
+      tiled(
+          R"({"tile": [1, 2], "spaces": [{}, {"tile": [2, 3]}, {"pad": true, "rules": {"small": "tile < 2"}}]})") ==
+      "rc_compv3_1_False rc_compv3_2_False rc_compv3_3_False rc_compv3_1_True");
   CHECK(tiled(R"({"tile": [32, 64, 128], "threads": "256"})") == "rc_compv3_128_False");
 }
 
 TEST_CASE("a sweep file may bring its problems") {
-  const SweepFile file = sweep_from_text(tiled_family(), R"({"test_params": {"problem_sizes": [{"M": "4"}]}})");
+  const SweepFile file =
+      sweep_from_text(tiled_family(), R"({"test_params": {"problem_sizes": [{"M": "4"}]}})");
   CHECK(json_text(file.problems) == R"([{"m":4,"n":8}])");
 }
 

@@ -13,13 +13,15 @@ namespace {
 class BareMachine {
  public:
   BareMachine() {
-    for (const char* name : {"PYTORCH_ROCM_ARCH", "HCC_AMDGPU_TARGET", "AMDGPU_TARGETS", "GPU_TARGETS"}) set(name, "");
+    for (const char* name : {"PYTORCH_ROCM_ARCH", "HCC_AMDGPU_TARGET", "AMDGPU_TARGETS", "GPU_TARGETS"})
+      set(name, "");
     for (const char* name : {"PATH", "ROCM_PATH"}) set(name, tools_.path());
   }
   BareMachine(const BareMachine&) = delete;
   BareMachine& operator=(const BareMachine&) = delete;
   ~BareMachine() {
-    for (const auto& [name, value] : saved_) value ? ::setenv(name.c_str(), value->c_str(), 1) : ::unsetenv(name.c_str());
+    for (const auto& [name, value] : saved_)
+      value ? ::setenv(name.c_str(), value->c_str(), 1) : ::unsetenv(name.c_str());
   }
 
   void set(const std::string& name, const std::string& value) {

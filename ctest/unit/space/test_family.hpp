@@ -12,9 +12,13 @@ namespace kernelfarm {
 inline Path shipped_families() { return Path(KERNELFARM_SOURCE_DIR) / "kernel_templates"; }
 
 /// Writes a family called "toy" with these further members, and returns its folder.
-inline Path write_toy_family(ScratchFolder& folder, const std::string& members, const std::string& source = "") {
+inline Path write_toy_family(ScratchFolder& folder, const std::string& members,
+                             const std::string& source = "") {
   folder.write("toy/toy.cpp", source);
-  return folder.write("toy/family.json", R"({"name": "toy", "kind": "program", "template": "toy.cpp", )" + members + "}").parent_path();
+  return folder
+      .write("toy/family.json",
+             R"({"name": "toy", "kind": "program", "template": "toy.cpp", )" + members + "}")
+      .parent_path();
 }
 
 inline Family toy_family(const std::string& members) {
@@ -27,8 +31,10 @@ inline SweepFile sweep_from_text(const Family& family, const std::string& text) 
   return read_sweep(family, Input(json, Place("sweep.json")));
 }
 
-inline Selection select_from(const Family& family, const std::string& sweep = "{}", const SelectionOptions& options = {}) {
-  return {family, sweep_from_text(family, sweep).spaces, target_named("gfx942"), options, Place("sweep.json")};
+inline Selection select_from(const Family& family, const std::string& sweep = "{}",
+                             const SelectionOptions& options = {}) {
+  return {family, sweep_from_text(family, sweep).spaces, target_named("gfx942"), options,
+          Place("sweep.json")};
 }
 
 inline Words names_in(const Selection& selection) {
