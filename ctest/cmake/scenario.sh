@@ -78,3 +78,14 @@ no_process_left() {
   done 2>/dev/null
   return 0
 }
+
+# `kill -9` of a job that this test started and of its children's process groups: Ninja and its launchers, or
+# CTest and its tests. What those had started must end by itself.
+kill_job() {
+  local children child
+  kill -STOP "$1" 2>/dev/null || return 0
+  children=$(ps -o pid= --ppid "$1" || true)
+  for child in $children; do kill -KILL -- "-$child" "$child" 2>/dev/null || true; done
+  kill -KILL "$1" 2>/dev/null || true
+  wait "$1" 2>/dev/null || true
+}

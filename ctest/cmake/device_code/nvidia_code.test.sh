@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Resources and descriptors of NVIDIA kernels, modules and programs.
+# shellcheck source=../scenario.sh
+source "$KERNELFARM_SOURCE/ctest/cmake/scenario.sh"
+source ./expectations.sh
+check_device_code sm_90a
