@@ -1,8 +1,9 @@
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/recipe.cmake")
 
-# Compiles a kernel that the harness itself needs to instances/<name>.bin. Its failure fails the build.
-function(_kernelfarm_compile_support name source)
+# Adds kernelfarm_<name>, which compiles a kernel that the harness itself needs to instances/<name>.bin. Its
+# failure fails the build.
+function(_kernelfarm_add_support_kernel name source)
   set(binary "${CMAKE_BINARY_DIR}/instances/${name}.bin")
   set(folder "${work}/${name}")
   cmake_path(GET source PARENT_PATH directory)
@@ -15,6 +16,7 @@ function(_kernelfarm_compile_support name source)
     DEPFILE "${folder}/binary.d"
     COMMENT "Compiling the ${name}"
     VERBATIM)
+  add_custom_target(kernelfarm_${name} DEPENDS "${binary}")
 endfunction()
 
 # The rest are the commands that the expander's instances.cmake calls, as configuring means them.
@@ -36,6 +38,14 @@ function(_kernelfarm_add_family family directory kind extension requires)
   if(kind STREQUAL "kernel")
     set(pool kernelfarm_light)
   endif()
+  set(needs kernelfarm_harness)
+  if(gpu_compiler AND NOT kind STREQUAL "program" AND NOT arch MATCHES "^emu-")
+    if(NOT TARGET kernelfarm_verifier)
+      _kernelfarm_add_support_kernel(verifier "${templates}/verifier/verifier.hip")
+    endif()
+    list(APPEND needs kernelfarm_verifier)
+  endif()
+  set(needs_of_${family} ${needs} PARENT_SCOPE)
   set(pool_of_${family} ${pool} PARENT_SCOPE)
   set(source_of_${family} source${extension} PARENT_SCOPE)
   if(NOT gpu_compiler AND (kind STREQUAL "kernel" OR NOT extension STREQUAL ".cpp"))
@@ -46,9 +56,8 @@ endfunction()
 # Builds the reference kernel of a family that declares its own operation.
 function(_kernelfarm_add_reference family source)
   if(gpu_compiler)
-    _kernelfarm_compile_support(${family}.reference "${source}")
-    add_custom_target(kernelfarm_${family}_reference DEPENDS "${CMAKE_BINARY_DIR}/instances/${family}.reference.bin")
-    set(reference_of_${family} kernelfarm_${family}_reference PARENT_SCOPE)
+    _kernelfarm_add_support_kernel(${family}.reference "${source}")
+    set(needs_of_${family} ${needs_of_${family}} kernelfarm_${family}.reference PARENT_SCOPE)
   endif()
 endfunction()
 
@@ -72,7 +81,7 @@ function(_kernelfarm_add_instance name family sweeps datatype layout)
     COMMENT "Compiling ${name}"
     VERBATIM)
   add_custom_target(${name} DEPENDS "${folder}/status.json")
-  add_dependencies(${name} kernelfarm_harness ${reference_of_${family}})
+  add_dependencies(${name} ${needs_of_${family}})
 
   set(groups ${sweeps} benchmark_${family}_all)
   if(datatype AND layout)

@@ -44,14 +44,9 @@ function(_kernelfarm_expand)
   _kernelfarm_write_if_changed("${work}/compile_timeouts" "${KERNELFARM_COMPILE_TIMEOUT} ${timeouts}\n")
 endfunction()
 
-# Adds kernelfarm_harness: all that an instance needs besides its own binary.
+# Adds kernelfarm_harness: bin/kernelfarm, and the libraries that instances link.
 function(_kernelfarm_add_harness_target)
-  set(files "")
-  if(gpu_compiler AND NOT arch MATCHES "^emu-")
-    set(files "${CMAKE_BINARY_DIR}/instances/verifier.bin")
-    _kernelfarm_compile_support(verifier "${templates}/verifier/verifier.hip")
-  endif()
-
+  set(copy "")
   get_property(targets GLOBAL PROPERTY KERNELFARM_LINKED_TARGETS)
   get_property(installed TARGET KernelFarm::kernelfarm PROPERTY IMPORTED_LOCATION)
   if(installed)
@@ -64,9 +59,8 @@ function(_kernelfarm_add_harness_target)
       DEPENDS "${installed}"
       COMMENT "Copying bin/kernelfarm"
       VERBATIM)
-    list(APPEND files "${copy}")
   endif()
-  add_custom_target(kernelfarm_harness DEPENDS ${files})
+  add_custom_target(kernelfarm_harness DEPENDS ${copy})
   add_dependencies(kernelfarm_harness KernelFarm::kernelfarm ${targets})
 endfunction()
 

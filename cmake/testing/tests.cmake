@@ -49,7 +49,7 @@ function(_kernelfarm_describe_devices)
   endforeach()
   list(JOIN devices ", " devices)
   # Named for its contents, and renamed into place, as another CTest may be reading it.
-  set(path "${CMAKE_CURRENT_LIST_DIR}/${type}_${count}x${slots}.json")
+  set(path "${tree}/CMakeFiles/KernelFarm/${type}_${count}x${slots}.json")
   string(RANDOM unique)
   file(WRITE "${path}.${unique}"
        "{\"version\": {\"major\": 1, \"minor\": 0}, \"local\": [{\"${type}\": [${devices}]}]}\n")
@@ -60,7 +60,8 @@ endfunction()
 
 # Adds the instances' tests, between the start of the workers and the report.
 function(_kernelfarm_add_tests)
-  get_filename_component(tree "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
+  # CTest reads this in the tree's top folder, but has no variable that names it.
+  execute_process(COMMAND pwd -P OUTPUT_VARIABLE tree OUTPUT_STRIP_TRAILING_WHITESPACE)
   set(resources "")
   _kernelfarm_describe_devices()
   set(CTEST_RESOURCE_SPEC_FILE "${CTEST_RESOURCE_SPEC_FILE}" PARENT_SCOPE)

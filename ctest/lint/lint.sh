@@ -36,7 +36,7 @@ tidy_host_code() {
 case $1 in
   format) check_format ;;
   cmake) files_named CMakeLists.txt '*.cmake' | xargs -d '\n' cmake-lint --suppress-decorations ;;
-  shell) files_named '*.sh' bootstrap run | xargs -d '\n' shellcheck ;;
+  shell) files_named '*.sh' bootstrap run kernelfarm-slurm | xargs -d '\n' shellcheck ;;
   tidy)
     tool=$(llvm_tool clang-tidy)
     tidy_host_code "$tool" --quiet --config-file=.clang-tidy --extra-arg=-Wno-error

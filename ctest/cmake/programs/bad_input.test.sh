@@ -18,10 +18,11 @@ range='{"min": 1, "max": 100000}'
 refuses 'space.json.*(limit|at most|more than)' "{\"number\": $range, \"width\": $range, \"depth\": $range}"
 refuses 'KERNELFARM_SAMPLE.*KERNELFARM_SHARD' "{\"number\": $range}"
 
-for setting in FILTER=nothing SAMPLE=few SHARD=2/2 ALLOW=broken COMPILE_TIMEOUT=-1 COMPILE_MEMORY=lots \
+for setting in FILTER=[ SAMPLE=few SHARD=2/2 ALLOW=broken COMPILE_TIMEOUT=-1 COMPILE_MEMORY=lots \
   HOST_COMPILER=/no/compiler; do
   refuses "KERNELFARM_${setting%=*}" '{}' -U 'KERNELFARM_*' "-DKERNELFARM_$setting"
 done
+refuses 'removed by the filter' '{}' -U 'KERNELFARM_*' -DKERNELFARM_FILTER=nothing
 refuses 'gfx1.*known targets' '{}' -U 'KERNELFARM_*' -DKERNELFARM_ARCH=gfx1
 configure -U 'KERNELFARM_*'
 

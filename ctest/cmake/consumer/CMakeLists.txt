@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(Consumer LANGUAGES CXX)
+find_package(KernelFarm 0.1 REQUIRED)
+kernelfarm_add_sweep(built_in FAMILY gemm_universal SAMPLE 1)
+kernelfarm_add_sweep(own FAMILY counter)
