@@ -14,3 +14,11 @@ foreach(layer core space compile device operations dispatch measure report)
     add_test(NAME unit.${layer} COMMAND unit_${layer})
   endif()
 endforeach()
+
+# The parts of the kernel templates that need no workgroup around them.
+add_executable(unit_kernels kernels/addresses.cpp kernels/schedule.cpp kernels/swizzle.cpp)
+_kernelfarm_set_host_options(unit_kernels)
+target_include_directories(unit_kernels PRIVATE "${PROJECT_SOURCE_DIR}/kernel_templates")
+target_compile_definitions(unit_kernels PRIVATE KERNELFARM_EMULATED=942)
+target_link_libraries(unit_kernels PRIVATE kernelfarm_unit_main)
+add_test(NAME unit.kernels COMMAND unit_kernels)
