@@ -75,25 +75,20 @@ int list_command(const Arguments& arguments) {
   const TargetChoice choice = choose_target(options.arch, "");
   if (options.arch.empty()) fmt::print(stderr, "Target: {}, from {}\n", choice.target->name, choice.source);
   const Place place(options.space.empty() ? family.place.text() : options.space);
-  if (!family.suits(*choice.target))
-    place.fail(fmt::format("the family {} is only for {} targets", family.name, family.vendor));
+  
   Selection selection(family, std::move(file.spaces), *choice.target,
                       {.filter = NameFilter(options.filter, Place("--filter")),
                        .sample = Setting{options.sample, Place("--sample")}.count(),
                        .seed = Setting{options.seed, Place("--seed")}.count(),
                        .shard = Shard::parse(options.shard, Place("--shard"))},
                       place);
-  if (options.why) {
-    fmt::print("{}\n", selection.explanation(true));
-  } else if (!selection.has_any()) {
-    place.fail(
-        fmt::format("no instance is left for {}:\n{}", choice.target->name, selection.explanation(false)));
-  } else if (options.count) {
+  if (options.why) fmt::print("{}\n", selection.explanation(true));
+  selection.require_any();
+  if (options.count) {
     fmt::print("{}\n", selection.picks().size());
   } else if (options.json) {
     print_instances_as_json(selection);
-  } else {
-    for (const Pick& pick : selection.picks()) std::puts(pick.name.c_str());
+  } else if (!options.why) { for (const Pick& pick : selection.picks()) std::puts(pick.name.c_str());
   }
   return exit_done;
 }

@@ -20,6 +20,7 @@ struct Subcommand {
 const std::vector<Subcommand>& subcommands() {
   static const std::vector<Subcommand> table{
       {"list", list_command, "Print the instances of a sweep"},
+      {"generate", generate_command, "Write kernels as self-contained headers"},
   };
   return table;
 }

@@ -5,6 +5,7 @@
 namespace kernelfarm {
 
 // Each lies in the file of its name, and returns the exit status.
+int generate_command(const Arguments& arguments);
 int list_command(const Arguments& arguments);
 
 }  // namespace kernelfarm

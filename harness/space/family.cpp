@@ -40,6 +40,17 @@ std::optional<std::size_t> Family::find_slot(std::string_view key) const {
   return std::nullopt;
 }
 
+std::set<std::size_t> Family::dependencies(const Formula& formula) const {
+  std::set<std::size_t> slots;
+  for (std::vector<std::size_t> waiting = formula.slots(); !waiting.empty();) {
+    const std::size_t slot = waiting.back();
+    waiting.pop_back();
+    if (!slots.insert(slot).second || slot < parameters.size() || slot >= first_target_slot()) continue;
+    for (const std::size_t next : derived[slot - parameters.size()].slots()) waiting.push_back(next);
+  }
+  return slots;
+}
+
 Axis Family::read_axis(std::size_t slot, const Input& values) const {
   return {{slot}, read_value_list(values, [&](const Input& value) { return parameters[slot].read(value); })};
 }

@@ -2,12 +2,13 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "core/json.hpp"
-#include "core/target.hpp"
+
 #include "space/input.hpp"
 #include "space/space.hpp"
 
@@ -34,9 +35,7 @@ struct Parameter {
 /// What every expression may ask about the target.
 const Words& target_names();
 
-inline const char* vendor_name(const Target& target) {
-  return target.vendor == Vendor::amd ? "amd" : "nvidia";
-}
+
 
 /// A family.json. docs/families.md describes its keys.
 struct Family {
@@ -54,6 +53,7 @@ struct Family {
   /// The parameters, then the derived values, then target_names(). A formula's slots count through these.
   Words names;
   Words ignored_keys;
+  std::vector<std::size_t> config_parameters;  ///< those that the config of a single kernel must give
   Formula instance_name;
   Space space;  ///< the default values, and the rules
 
@@ -64,16 +64,17 @@ struct Family {
 
   Words baselines;
   bool is_baseline = false;
-  std::string vendor;            ///< empty for any
+  
   std::string required_library;  ///< empty for none
 
-  [[nodiscard]] bool suits(const Target& target) const {
-    return vendor.empty() || vendor == vendor_name(target);
-  }
+  
   [[nodiscard]] std::size_t first_target_slot() const { return parameters.size() + derived.size(); }
 
   /// The slot of a parameter or a derived value, by any of its spellings.
   [[nodiscard]] std::optional<std::size_t> find_slot(std::string_view key) const;
+
+  /// All slots that the value of `formula` may depend on, through derived values too.
+  [[nodiscard]] std::set<std::size_t> dependencies(const Formula& formula) const;
 
   /// Rows that are objects, as one axis. Throws InputError.
   [[nodiscard]] Axis read_group(const std::vector<Input>& rows) const;

@@ -46,10 +46,14 @@ void declare_parameter(Family& family, const std::string& name, const Input& val
   add_known_values(family.parameters.emplace_back(Parameter{.name = name}), values, true);
 }
 
-Parameter& parameter_named(Family& family, const std::string& name, const Place& place) {
+std::size_t parameter_slot(const Family& family, const std::string& name, const Place& place) {
   const std::optional<std::size_t> slot = family.find_slot(name);
   if (!slot || *slot >= family.parameters.size()) place.fail(unknown_word("parameter", name, family.names));
-  return family.parameters[*slot];
+  return *slot;
+}
+
+Parameter& parameter_named(Family& family, const std::string& name, const Place& place) {
+  return family.parameters[parameter_slot(family, name, place)];
 }
 
 void declare_parameters(Family& family, const Input& input) {
@@ -99,12 +103,17 @@ void read_defaults(Family& family, const Input& input) {
   for (const auto& [name, values] : input.members("parameters")) {
     const std::vector<Input> rows = group_rows(values);
     Axis axis =
-        rows.empty() ? family.read_axis(family.find_slot(name).value_or(0), values) : family.read_group(rows);
+        rows.empty() ? family.read_axis(parameter_slot(family, name, values.place()), values) : family.read_group(rows);
     for (std::size_t column = 0; column < axis.parameters.size(); ++column) {
       family.parameters[axis.parameters[column]].fallback = axis.cell(0, column);
     }
     family.space.set(std::move(axis));
   }
+}
+
+void read_config_keys(Family& family, const Input& input) {
+  const std::optional<Input> keys = input.find("config_keys");
+  for (const std::string& key : keys ? keys->words() : Words{}) family.config_parameters.push_back(parameter_slot(family, key, keys->place()));
 }
 
 /// How many derived values lie on the longest chain from `index`. `depths` holds 0 for those not yet seen.
@@ -135,6 +144,11 @@ void read_formulas(Family& family, const Input& input) {
 
   for (const auto& [name, text] : input.members("applies")) {
     parameter_named(family, name, text.place()).applies = family.read_formula(text);
+  }
+  if (const auto vendor = input.find("vendor")) {
+    const Words vendors{"amd", "nvidia"};
+    const std::string& only = vendors[vendor->choice(vendors)];
+    family.space.rules.push_back({"only for " + only + " targets", Formula::parse("vendor", family.names, vendor->place()), {Scalar::string(only)}});
   }
   for (const auto& [name, text] : input.members("rules"))
     family.space.rules.push_back({name, family.read_formula(text)});
@@ -169,7 +183,7 @@ void read_operation(Family& family, const Input& input) {
 
 void read_identity(Family& family, const Input& input) {
   const Words kinds{"kernel", "module", "program"};
-  const Words vendors{"amd", "nvidia"};
+  
   family.name = read_plain_name(input.at("name").text(), input.place() / "name");
   family.kind = kinds[input.at("kind").choice(kinds)];
   family.source_template = input.at("template").text();
@@ -180,7 +194,7 @@ void read_identity(Family& family, const Input& input) {
   if (const auto header = input.find("header")) family.header_template = header->text();
   if (const auto baselines = input.find("baselines")) family.baselines = baselines->words();
   if (const auto baseline = input.find("baseline")) family.is_baseline = baseline->boolean();
-  if (const auto vendor = input.find("vendor")) family.vendor = vendors[vendor->choice(vendors)];
+  
   if (const auto library = input.find("requires")) family.required_library = library->text();
 }
 
@@ -197,6 +211,7 @@ Family load_family(const std::string& name, const Path& built_in) {
   declare_parameters(family, input);
   if (const auto aliases = input.find("aliases")) read_aliases(family, *aliases);
   read_defaults(family, input);
+  read_config_keys(family, input);
   read_formulas(family, input);
   read_operation(family, input);
   return family;

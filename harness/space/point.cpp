@@ -11,21 +11,12 @@
 namespace kernelfarm {
 namespace {
 
-/// The parameters that `formula` depends on, and the derived values on the way to them.
-void collect_dependencies(const Family& family, const Formula& formula, std::set<std::size_t>& slots) {
-  for (const std::size_t slot : formula.slots()) {
-    if (slot >= family.first_target_slot() || !slots.insert(slot).second) continue;
-    if (slot >= family.parameters.size())
-      collect_dependencies(family, family.derived[slot - family.parameters.size()], slots);
-  }
-}
-
 /// What decides whether the parameters of `axis` apply.
 std::set<std::size_t> conditions_of(const Family& family, const Axis& axis) {
   std::set<std::size_t> slots;
   for (const std::size_t slot : axis.parameters) {
     const std::optional<Formula>& applies = family.parameters[slot].applies;
-    if (applies) collect_dependencies(family, *applies, slots);
+    if (applies) slots.merge(family.dependencies(*applies));
   }
   return slots;
 }
@@ -38,7 +29,7 @@ bool holds_any(const Axis& axis, const std::set<std::size_t>& slots) {
 
 Point::Point(const Family& family, const Space& space, const Target& target)
     : family_(family),
-      target_values_{Scalar::string(target.isa), Scalar::string(vendor_name(target)),
+      target_values_{Scalar::string(target.isa), Scalar::string(target.vendor == Vendor::amd ? "amd" : "nvidia"),
                      Scalar::boolean(target.emulated), Scalar::integer(target.wave_size),
                      Scalar::integer(target.shared_bytes)},
       versions_(space.axes.size() + 1, 1),
@@ -50,14 +41,12 @@ Point::Point(const Family& family, const Space& space, const Target& target)
   order_levels(space);
 
   std::set<std::size_t> asked;
-  for (const Rule& rule : space.rules) collect_dependencies(family, rule.formula, asked);
+  for (const Rule& rule : space.rules) asked.merge(family.dependencies(rule.formula));
   for (const Slot& slot : slots_) {
-    if (slot.formula) collect_dependencies(family, *slot.formula, asked);
+    if (slot.formula) asked.merge(family.dependencies(*slot.formula));
   }
   for (std::size_t slot = family.parameters.size(); slot < family.first_target_slot(); ++slot) {
-    std::set<std::size_t> needed;
-    collect_dependencies(family, family.derived[slot - family.parameters.size()], needed);
-    for (const std::size_t other : needed) {
+    for (const std::size_t other : family.dependencies(family.derived[slot - family.parameters.size()])) {
       if (!slots_[other].is_derived) slots_[slot].depth = std::max(slots_[slot].depth, slots_[other].depth);
     }
     if (!asked.contains(slot)) unasked_.push_back(slot);

@@ -28,6 +28,9 @@ struct Rule {
   Formula formula;
   /// When there are any, the formula must have one of these values, instead of being true.
   std::vector<Scalar> allowed;
+
+  /// Throws EvaluationError.
+  bool passes(Scope& point);
 };
 
 /// The product of its axes, less the points that fail a rule. Each parameter lies on one axis.

@@ -29,7 +29,8 @@ class SpaceReader {
  public:
   SpaceReader(const Family& family, Space& space) : family_(family), space_(space) {}
 
-  void read(const Input& input, bool is_top_level) {
+  /// Returns the parameters that it set.
+  std::set<std::size_t> read(const Input& input, bool is_top_level) {
     for (const auto& [key, value] : input.members()) {
       if (read_values(key, value) || (is_top_level && find_word(whole_file_keys(), key))) continue;
       if (find_word(sweep_sections(), key)) {
@@ -46,6 +47,9 @@ class SpaceReader {
       }
     }
     for (auto& [slot, parts] : parts_) join_parts(slot, parts, input.place());
+ std::set<std::size_t> slots;
+ for (const auto& [slot, values] : given_) slots.insert(slot);
+ return slots;
   }
 
  private:
@@ -149,7 +153,7 @@ void SweepFile::set_list(const Family& family, const std::string& parameter, std
 SweepFile read_sweep(const Family& family, const Input& input) {
   SweepFile file{{}, family.problems, family.emulated_problems};
   Space shared = family.space;
-  SpaceReader(family, shared).read(input, true);
+  file.given = SpaceReader(family, shared).read(input, true);
   if (const auto spaces = input.find("spaces")) {
     if (spaces->json().empty() || spaces->json().size() > spaces_limit) {
       spaces->fail(fmt::format("expected a list of 1 to {} spaces", spaces_limit));

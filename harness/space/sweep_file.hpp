@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@ struct SweepFile {
   std::vector<Space> spaces;  ///< at least one; the sweep is their union
   std::vector<Json> problems;
   std::vector<Json> emulated_problems;
+  std::set<std::size_t> given;  ///< the parameters that its top level sets
 
   /// Replaces a parameter's values in every space by those in `list`, unless that is empty. Throws
   /// InputError.

@@ -69,19 +69,12 @@ bool Walk::start(const Visitor& visit, std::int64_t& budget) {
   }
 }
 
-bool Walk::passes(Rule& rule) {
-  if (rule.allowed.empty()) return rule.formula.holds(point_);
-  const std::string value = upper_case(Scalar::copy_of(rule.formula.evaluate(point_)).spelled());
-  return std::ranges::any_of(rule.allowed,
-                             [&](const Scalar& allowed) { return upper_case(allowed.spelled()) == value; });
-}
-
 bool Walk::descend(std::size_t depth, const Failure* failure) {
   std::optional<Failure> own_failure;
   for (const std::size_t rule : rules_at_[depth]) {
     if (failure != nullptr && rule > failure->rule) break;
     try {
-      if (passes(rules_[rule])) continue;
+      if (rules_[rule].passes(point_)) continue;
       removed_by_rule_[rule] = saturating_sum(removed_by_rule_[rule], points_below_[depth]);
       return false;
     } catch (const EvaluationError& error) {

@@ -4,7 +4,10 @@ namespace kernelfarm::arch {
 
 enum class Isa : unsigned char { gfx90a, gfx942, gfx950, sm_80, sm_90a };
 
-#if defined(__CUDACC__) && defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900
+// A generated header sets KERNELFARM_ISA, since its host pass must see the same kernel as its device pass.
+#if defined(KERNELFARM_ISA)
+constexpr Isa isa = Isa::KERNELFARM_ISA;
+#elif defined(__CUDACC__) && defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900
 constexpr Isa isa = Isa::sm_80;
 #elif defined(__CUDACC__)
 constexpr Isa isa = Isa::sm_90a;

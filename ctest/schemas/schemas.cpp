@@ -1,0 +1,109 @@
+#include <doctest/doctest.h>
+
+#include <map>
+#include <valijson/adapters/nlohmann_json_adapter.hpp>
+#include <valijson/schema.hpp>
+#include <valijson/schema_parser.hpp>
+#include <valijson/validator.hpp>
+
+#include "core/record.hpp"
+
+namespace kernelfarm {
+namespace {
+
+const Path source_root = KERNELFARM_SOURCE_DIR;
+
+nlohmann::json plain_json(const Json& json) { return nlohmann::json::parse(json_text(json)); }
+
+/// Copies in the definitions that a schema takes from its neighbours. Their names are distinct.
+Json whole_schema(const std::string& kind) {
+  Json schema = read_json(source_root / "schemas" / (kind + ".schema.json"));
+  for (const std::string other : {"sweep", "problems"}) {
+    schema["definitions"].update(read_json(source_root / "schemas" / (other + ".schema.json"))["definitions"]);
+  }
+  std::string text = json_text(schema);
+  for (const std::string_view file : {"sweep.schema.json", "problems.schema.json"}) {
+    for (std::size_t at = text.find(file); at != std::string::npos; at = text.find(file)) text.erase(at, file.size());
+  }
+  return parse_json(text, kind);
+}
+
+/// What is wrong with `document`, or nothing.
+std::string faults_against(const Json& schema_json, const Json& document) {
+  using valijson::adapters::NlohmannJsonAdapter;
+  const nlohmann::json plain_schema = plain_json(schema_json);
+  const nlohmann::json plain_document = plain_json(document);
+  valijson::Schema schema;
+  valijson::SchemaParser().populateSchema(NlohmannJsonAdapter(plain_schema), schema);
+  valijson::ValidationResults results;
+  if (valijson::Validator().validate(schema, NlohmannJsonAdapter(plain_document), &results)) return "";
+  std::string faults;
+  for (const auto& error : results) faults += error.context.back() + ": " + error.description + "\n";
+  return faults;
+}
+
+bool conforms(const std::string& kind, const std::string& text) {
+  return faults_against(whole_schema(kind), parse_json(text, "text")).empty();
+}
+
+/// The schema that a shipped file must follow, by where it lies. Nothing for other files.
+std::string kind_of(const Path& file) {
+  const std::string name = file.lexically_relative(source_root).string();
+  if (file.filename() == "family.json") return "family";
+  if (file.extension() != ".json" || !(name.starts_with("instances/") || name.starts_with("../"))) return "";
+  return name.find("problems") != std::string::npos ? "problems" : "sweep";
+}
+
+/// Forbids the keys that `schema` does not describe.
+void close_objects(Json& schema) {
+  if (!schema.is_structured()) return;
+  for (Json& part : schema) close_objects(part);
+  if (schema.contains("properties")) schema["additionalProperties"] = false;
+}
+
+}  // namespace
+
+TEST_CASE("every shipped family, sweep and problem file follows its schema") {
+  std::map<std::string, int> checked;
+  for (const char* folder : {"kernel_templates", "instances", "ctest/examples", "../shared/data/tile_engine_configs"}) {
+    std::error_code absent;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(source_root / folder, absent)) {
+      const std::string kind = kind_of(entry.path());
+      if (kind.empty()) continue;
+      CAPTURE(entry.path());
+      CHECK(faults_against(whole_schema(kind), read_json(entry.path())) == "");
+      ++checked[kind];
+    }
+  }
+  CHECK(checked.size() == 3);
+}
+
+TEST_CASE("the schemas refuse mistakes") {
+  CHECK(conforms("sweep", R"({"tile_config": {"tile_m": {"min": 1, "max": 2, "exclude": [1]}}})"));
+  CHECK_FALSE(conforms("sweep", R"({"tile_config": {"tile_m": {"min": 1, "max": 2, "execlude": [1]}}})"));
+  CHECK_FALSE(conforms("sweep", R"({"spaces": [{"tile_m": {"min": 1, "max": 2, "step": 0}}]})"));
+  CHECK_FALSE(conforms("sweep", R"({"tile_m": []})"));
+  CHECK(conforms("family", R"({"name": "a", "kind": "program", "template": "a.cpp"})"));
+  CHECK_FALSE(conforms("family", R"({"name": "a", "kind": "script", "template": "a.cpp"})"));
+  CHECK_FALSE(conforms("family", R"({"name": "a", "extends": "b", "paramters": {}})"));
+  CHECK_FALSE(conforms("family", R"({"name": "a"})"));
+  CHECK_FALSE(conforms("problems", R"({"problems": [{"m": [1]}]})"));
+  CHECK_FALSE(conforms("record", R"({"schema_version": 1, "name": "a"})"));
+}
+
+TEST_CASE("the record schema describes every key and status that the harness writes") {
+  Json schema = whole_schema("record");
+  close_objects(schema);
+  Record record{.name = "a", .family = "b", .kind = "kernel", .arch = "gfx942"};
+  CHECK(faults_against(schema, record) == "");
+  record.device.emplace();
+  record.runs.resize(2);
+  record.runs[0].performance.emplace();
+  record.runs[0].verification.emplace().worst.emplace().index = {1, 2};
+  for (const Status status : all_statuses()) {
+    record.status = status;
+    CHECK(faults_against(schema, record) == "");
+  }
+}
+
+}  // namespace kernelfarm
