@@ -19,11 +19,13 @@ nlohmann::json plain_json(const Json& json) { return nlohmann::json::parse(json_
 Json whole_schema(const std::string& kind) {
   Json schema = read_json(source_root / "schemas" / (kind + ".schema.json"));
   for (const std::string other : {"sweep", "problems"}) {
-    schema["definitions"].update(read_json(source_root / "schemas" / (other + ".schema.json"))["definitions"]);
+    schema["definitions"].update(
+        read_json(source_root / "schemas" / (other + ".schema.json"))["definitions"]);
   }
   std::string text = json_text(schema);
   for (const std::string_view file : {"sweep.schema.json", "problems.schema.json"}) {
-    for (std::size_t at = text.find(file); at != std::string::npos; at = text.find(file)) text.erase(at, file.size());
+    for (std::size_t at = text.find(file); at != std::string::npos; at = text.find(file))
+      text.erase(at, file.size());
   }
   return parse_json(text, kind);
 }
@@ -65,7 +67,8 @@ void close_objects(Json& schema) {
 
 TEST_CASE("every shipped family, sweep and problem file follows its schema") {
   std::map<std::string, int> checked;
-  for (const char* folder : {"kernel_templates", "instances", "ctest/examples", "../shared/data/tile_engine_configs"}) {
+  for (const char* folder :
+       {"kernel_templates", "instances", "ctest/examples", "../shared/data/tile_engine_configs"}) {
     std::error_code absent;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(source_root / folder, absent)) {
       const std::string kind = kind_of(entry.path());

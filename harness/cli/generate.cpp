@@ -30,31 +30,39 @@ struct GenerateOptions {
 };
 
 bool parse_generate_options(const Arguments& arguments, GenerateOptions& options) {
-  CommandLine line("generate", "Writes one kernel, or each of a sweep, as a header that needs no other file of ours.",
-                   "  kernelfarm generate --config mx.json --output-dir generated\n"
-                   "  kernelfarm generate --family gemm_universal --config gemm.json --list-name\n"
-                   "  kernelfarm generate --gpu-target gfx942 --datatype bf16 --layout rcr --variants stream_k \\\n"
-                   "    --tile-config-json '{\"tile_config\": {\"tile_m\": [128, 256]}}' --output-dir generated");
+  CommandLine line(
+      "generate", "Writes one kernel, or each of a sweep, as a header that needs no other file of ours.",
+      "  kernelfarm generate --config mx.json --output-dir generated\n"
+      "  kernelfarm generate --family gemm_universal --config gemm.json --list-name\n"
+      "  kernelfarm generate --gpu-target gfx942 --datatype bf16 --layout rcr --variants stream_k \\\n"
+      "    --tile-config-json '{\"tile_config\": {\"tile_m\": [128, 256]}}' --output-dir generated");
   line.add("--family", options.family, "Default: mx_gemm for a config, and what --variants says for a sweep");
   line.add("--config", options.config, "A JSON file that describes one kernel");
   line.add("--config-json", options.config_json, "The same as text");
   line.add("--gpu-target", options.gpu_target, "For a sweep, or in place of a config's gpu_target");
   line.add("--datatype", options.datatypes, "A sweep's data types");
   line.add("--layout", options.layouts, "A sweep's layouts");
-  line.add("--variants", options.variants, "standard (gemm_universal, the default) and stream_k (gemm_streamk)");
+  line.add("--variants", options.variants,
+           "standard (gemm_universal, the default) and stream_k (gemm_streamk)");
   line.add("--space", options.space, "A sweep file");
   line.add("--tile-config-json", options.space_json, "The same as text");
   line.add("--output-dir", options.output_directory, "Write <name>.hpp there, and print its path");
   line.add("--list-name", options.list_name, "Print the name, and write nothing");
   if (!line.parse(arguments)) return false;
-  if (!options.list_name && options.output_directory.empty()) throw InputError("give --output-dir or --list-name");
+  if (!options.list_name && options.output_directory.empty())
+    throw InputError("give --output-dir or --list-name");
   int inputs = 0;
-  for (const std::string* input : {&options.config, &options.config_json, &options.space, &options.space_json}) inputs += input->empty() ? 0 : 1;
-  if (inputs > 1) throw InputError("give only one of --config, --config-json, --space and --tile-config-json");
-  if (options.is_one_kernel() && options.datatypes.size() + options.layouts.size() + options.variants.size() > 0) {
+  for (const std::string* input :
+       {&options.config, &options.config_json, &options.space, &options.space_json})
+    inputs += input->empty() ? 0 : 1;
+  if (inputs > 1)
+    throw InputError("give only one of --config, --config-json, --space and --tile-config-json");
+  if (options.is_one_kernel() &&
+      options.datatypes.size() + options.layouts.size() + options.variants.size() > 0) {
     throw InputError("--datatype, --layout and --variants are for a sweep: a config says these itself");
   }
-  if (!options.family.empty() && !options.variants.empty()) throw InputError("give --family or --variants, not both");
+  if (!options.family.empty() && !options.variants.empty())
+    throw InputError("give --family or --variants, not both");
   return true;
 }
 
@@ -88,7 +96,8 @@ const Target& take_gpu_target(const GenerateOptions& options, Json& json, const 
   }
 }
 
-std::vector<Space> spaces_to_generate(const GenerateOptions& options, const Family& family, const Input& input, const Target& target) {
+std::vector<Space> spaces_to_generate(const GenerateOptions& options, const Family& family,
+                                      const Input& input, const Target& target) {
   if (options.is_one_kernel()) return {read_kernel_config(family, input, target)};
   SweepFile file = read_sweep(family, input);
   file.set_list(family, "datatype", joined(options.datatypes), Place("--datatype"));
@@ -105,12 +114,15 @@ int generate_command(const Arguments& arguments) {
   const std::string text = options.config_json + options.space_json;
   const std::string flag = options.is_one_kernel() ? "--config-json" : "--tile-config-json";
   const Place place(file.empty() ? flag : file);
-  Json json = file.empty() && text.empty() ? Json::object() : parse_json(file.empty() ? text : read_user_file(file), place.text());
+  Json json = file.empty() && text.empty()
+                  ? Json::object()
+                  : parse_json(file.empty() ? text : read_user_file(file), place.text());
   const Target& target = take_gpu_target(options, json, place);
 
   for (const std::string& name : families_to_generate(options)) {
     const Family family = load_family(name, built_in_families());
-    Selection selection(family, spaces_to_generate(options, family, Input(json, place), target), target, {.limit = headers_limit}, place);
+    Selection selection(family, spaces_to_generate(options, family, Input(json, place), target), target,
+                        {.limit = headers_limit}, place);
     selection.require_any();
     const HeaderGenerator generator(family, built_in_families());
     for (const Pick& pick : selection.picks()) {

@@ -75,7 +75,7 @@ int list_command(const Arguments& arguments) {
   const TargetChoice choice = choose_target(options.arch, "");
   if (options.arch.empty()) fmt::print(stderr, "Target: {}, from {}\n", choice.target->name, choice.source);
   const Place place(options.space.empty() ? family.place.text() : options.space);
-  
+
   Selection selection(family, std::move(file.spaces), *choice.target,
                       {.filter = NameFilter(options.filter, Place("--filter")),
                        .sample = Setting{options.sample, Place("--sample")}.count(),
@@ -88,7 +88,8 @@ int list_command(const Arguments& arguments) {
     fmt::print("{}\n", selection.picks().size());
   } else if (options.json) {
     print_instances_as_json(selection);
-  } else if (!options.why) { for (const Pick& pick : selection.picks()) std::puts(pick.name.c_str());
+  } else if (!options.why) {
+    for (const Pick& pick : selection.picks()) std::puts(pick.name.c_str());
   }
   return exit_done;
 }

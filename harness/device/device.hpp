@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "core/target.hpp"
+#include "launch/shapes.hpp"
 
 namespace kernelfarm {
 
@@ -38,9 +39,6 @@ class Deadlock : public DeviceError {
   using DeviceError::DeviceError;
 };
 
-/// A hipStream_t or a CUstream.
-using Stream = void*;
-
 struct DeviceInfo {
   const Target* target = nullptr;
   std::string name;
@@ -49,15 +47,6 @@ struct DeviceInfo {
   int compute_units = 1;
   std::size_t l2_bytes = 0;
   std::size_t memory_bytes = 0;
-};
-
-struct LaunchShape {
-  std::array<unsigned, 3> grid{1, 1, 1};
-  std::array<unsigned, 3> block{1, 1, 1};
-  unsigned dynamic_shared_bytes = 0;
-  unsigned cluster = 1;  ///< as compiled into the kernel
-  /// The kernel may start while the one before it ends, and waits for that one itself (sm_90a).
-  bool overlaps_previous = false;
 };
 
 /// One argument of a kernel, by value.
@@ -111,17 +100,6 @@ class Recording {
 
   /// Replays them, waits, and gives the milliseconds between device events around them.
   virtual double time_ms() = 0;
-};
-
-/// A two-dimensional view for Hopper's copy engine. Extents and boxes are in elements, innermost first.
-struct TensorMapShape {
-  const void* base;
-  int element_bytes;
-  bool bfloat;  ///< tells the two 16-bit formats apart, for copies that add
-  std::array<std::uint64_t, 2> extent;
-  std::uint64_t stride_bytes;
-  std::array<std::uint32_t, 2> box;
-  int swizzle_bytes;  ///< 0, 32, 64 or 128
 };
 
 /// HIP, CUDA and the emulator. Failures are thrown as DeviceError, at the latest by synchronize().

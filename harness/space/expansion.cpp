@@ -181,7 +181,6 @@ class TreeExpansion {
 
   /// Why the family cannot be built in this tree, or nothing.
   [[nodiscard]] std::string obstacle_for(const Family& family) const {
-    
     if (family.required_library.empty()) return "";
     const bool is_found =
         !target().emulated && find_word(split_list(tree_["libraries"].text), family.required_library);

@@ -35,8 +35,6 @@ struct Parameter {
 /// What every expression may ask about the target.
 const Words& target_names();
 
-
-
 /// A family.json. docs/families.md describes its keys.
 struct Family {
   std::string name;
@@ -64,10 +62,9 @@ struct Family {
 
   Words baselines;
   bool is_baseline = false;
-  
+
   std::string required_library;  ///< empty for none
 
-  
   [[nodiscard]] std::size_t first_target_slot() const { return parameters.size() + derived.size(); }
 
   /// The slot of a parameter or a derived value, by any of its spellings.

@@ -102,8 +102,8 @@ void read_aliases(Family& family, const Input& aliases) {
 void read_defaults(Family& family, const Input& input) {
   for (const auto& [name, values] : input.members("parameters")) {
     const std::vector<Input> rows = group_rows(values);
-    Axis axis =
-        rows.empty() ? family.read_axis(parameter_slot(family, name, values.place()), values) : family.read_group(rows);
+    Axis axis = rows.empty() ? family.read_axis(parameter_slot(family, name, values.place()), values)
+                             : family.read_group(rows);
     for (std::size_t column = 0; column < axis.parameters.size(); ++column) {
       family.parameters[axis.parameters[column]].fallback = axis.cell(0, column);
     }
@@ -113,7 +113,8 @@ void read_defaults(Family& family, const Input& input) {
 
 void read_config_keys(Family& family, const Input& input) {
   const std::optional<Input> keys = input.find("config_keys");
-  for (const std::string& key : keys ? keys->words() : Words{}) family.config_parameters.push_back(parameter_slot(family, key, keys->place()));
+  for (const std::string& key : keys ? keys->words() : Words{})
+    family.config_parameters.push_back(parameter_slot(family, key, keys->place()));
 }
 
 /// How many derived values lie on the longest chain from `index`. `depths` holds 0 for those not yet seen.
@@ -148,7 +149,9 @@ void read_formulas(Family& family, const Input& input) {
   if (const auto vendor = input.find("vendor")) {
     const Words vendors{"amd", "nvidia"};
     const std::string& only = vendors[vendor->choice(vendors)];
-    family.space.rules.push_back({"only for " + only + " targets", Formula::parse("vendor", family.names, vendor->place()), {Scalar::string(only)}});
+    family.space.rules.push_back({"only for " + only + " targets",
+                                  Formula::parse("vendor", family.names, vendor->place()),
+                                  {Scalar::string(only)}});
   }
   for (const auto& [name, text] : input.members("rules"))
     family.space.rules.push_back({name, family.read_formula(text)});
@@ -183,7 +186,7 @@ void read_operation(Family& family, const Input& input) {
 
 void read_identity(Family& family, const Input& input) {
   const Words kinds{"kernel", "module", "program"};
-  
+
   family.name = read_plain_name(input.at("name").text(), input.place() / "name");
   family.kind = kinds[input.at("kind").choice(kinds)];
   family.source_template = input.at("template").text();
@@ -194,7 +197,7 @@ void read_identity(Family& family, const Input& input) {
   if (const auto header = input.find("header")) family.header_template = header->text();
   if (const auto baselines = input.find("baselines")) family.baselines = baselines->words();
   if (const auto baseline = input.find("baseline")) family.is_baseline = baseline->boolean();
-  
+
   if (const auto library = input.find("requires")) family.required_library = library->text();
 }
 

@@ -14,7 +14,9 @@ class HeaderScope : public Scope {
   HeaderScope(Point& point, std::size_t source_slot, std::string_view source)
       : point_(point), source_slot_(source_slot), source_(Scalar::string(source)) {}
 
-  ScalarView value(std::size_t slot) override { return slot == source_slot_ ? source_.view() : point_.value(slot); }
+  ScalarView value(std::size_t slot) override {
+    return slot == source_slot_ ? source_.view() : point_.value(slot);
+  }
 
  private:
   Point& point_;
@@ -63,11 +65,13 @@ Space read_kernel_config(const Family& family, const Input& config, const Target
   const Space& space = file.spaces.front();
   for (const Axis& axis : space.axes) {
     if (axis.rows() == 1) continue;
-    config.fail(fmt::format("a config is one kernel, but {} has {} values: give it one", family.names[axis.parameters.front()], axis.rows()));
+    config.fail(fmt::format("a config is one kernel, but {} has {} values: give it one",
+                            family.names[axis.parameters.front()], axis.rows()));
   }
   const Words broken = broken_rules(family, space, target);
   if (!broken.empty()) {
-    config.fail(fmt::format("{} has no such kernel for the gpu_target {}. It breaks:\n  {}", family.name, target.name, joined(broken, "\n  ")));
+    config.fail(fmt::format("{} has no such kernel for the gpu_target {}. It breaks:\n  {}", family.name,
+                            target.name, joined(broken, "\n  ")));
   }
   return space;
 }
@@ -80,8 +84,8 @@ HeaderGenerator::HeaderGenerator(const Family& family, const Path& built_in)
 
 std::string HeaderGenerator::header(Point& point, const std::string& name) const {
   HeaderScope scope(point, source_slot_, source_.render(point, name));
-  return fmt::format("// Do not edit: `kernelfarm generate` wrote this file.\n// {}\n#pragma once\n\n{}", name,
-                     inline_includes(header_.render(scope, name), folders_));
+  return fmt::format("// Do not edit: `kernelfarm generate` wrote this file.\n// {}\n#pragma once\n\n{}",
+                     name, inline_includes(header_.render(scope, name), folders_));
 }
 
 }  // namespace kernelfarm

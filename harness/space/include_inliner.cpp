@@ -11,8 +11,8 @@
 namespace kernelfarm {
 namespace {
 
-/// Conditions are not evaluated. A file is left out only where it has been inlined under the same conditions, or
-/// fewer; elsewhere it appears again, behind the same guard.
+/// Conditions are not evaluated. A file is left out only where it has been inlined under the same conditions,
+/// or fewer; elsewhere it appears again, behind the same guard.
 class IncludeInliner {
  public:
   explicit IncludeInliner(const std::vector<Path>& folders) : folders_(folders) {}
@@ -21,8 +21,10 @@ class IncludeInliner {
     while (!text.empty()) {
       const std::string_view line = text.substr(0, text.find('\n'));
       text.remove_prefix(std::min(line.size() + 1, text.size()));
-      const std::string_view directive = trimmed(line).starts_with('#') ? trimmed(trimmed(line).substr(1)) : "";
-      if (directive == "pragma once" || (directive.starts_with("include") && add_file(directive, folder))) continue;
+      const std::string_view directive =
+          trimmed(line).starts_with('#') ? trimmed(trimmed(line).substr(1)) : "";
+      if (directive == "pragma once" || (directive.starts_with("include") && add_file(directive, folder)))
+        continue;
       if (directive.starts_with("if")) branches_.emplace_back();
       if (directive.starts_with("el") && branches_.size() > 1) branches_.back().clear();
       if (directive.starts_with("endif") && branches_.size() > 1) branches_.pop_back();
@@ -41,14 +43,17 @@ class IncludeInliner {
     const Path name = rest.substr(0, rest.find_first_of("\">"));
     std::vector<Path> folders = folders_;
     if (directive[open] == '"' && !folder.empty()) folders.insert(folders.begin(), folder);
-    const auto holder = std::ranges::find_if(folders, [&](const Path& each) { return is_regular_file(each / name); });
+    const auto holder =
+        std::ranges::find_if(folders, [&](const Path& each) { return is_regular_file(each / name); });
     if (holder == folders.end()) return false;
 
     const Path file = canonical(*holder / name);
-    if (std::ranges::any_of(branches_, [&](const std::set<Path>& inlined) { return inlined.contains(file); })) return true;
+    if (std::ranges::any_of(branches_, [&](const std::set<Path>& inlined) { return inlined.contains(file); }))
+      return true;
     branches_.back().insert(file);
     const std::size_t guard = guards_.try_emplace(file, guards_.size()).first->second;
-    output_ += fmt::format("#ifndef KERNELFARM_INLINED_{0}  // {1}\n#define KERNELFARM_INLINED_{0}\n", guard, file.filename().string());
+    output_ += fmt::format("#ifndef KERNELFARM_INLINED_{0}  // {1}\n#define KERNELFARM_INLINED_{0}\n", guard,
+                           file.filename().string());
     add_text(read_user_file(file), file.parent_path());
     output_ += "#endif\n";
     return true;

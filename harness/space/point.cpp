@@ -29,7 +29,8 @@ bool holds_any(const Axis& axis, const std::set<std::size_t>& slots) {
 
 Point::Point(const Family& family, const Space& space, const Target& target)
     : family_(family),
-      target_values_{Scalar::string(target.isa), Scalar::string(target.vendor == Vendor::amd ? "amd" : "nvidia"),
+      target_values_{Scalar::string(target.isa),
+                     Scalar::string(target.vendor == Vendor::amd ? "amd" : "nvidia"),
                      Scalar::boolean(target.emulated), Scalar::integer(target.wave_size),
                      Scalar::integer(target.shared_bytes)},
       versions_(space.axes.size() + 1, 1),

@@ -36,7 +36,11 @@ Shard Shard::parse(std::string_view text, const Place& place) {
 
 Selection::Selection(const Family& family, std::vector<Space> spaces, const Target& target,
                      SelectionOptions options, Place place)
-    : family_(family), target_(target), spaces_(std::move(spaces)), options_(std::move(options)), place_(std::move(place)) {
+    : family_(family),
+      target_(target),
+      spaces_(std::move(spaces)),
+      options_(std::move(options)),
+      place_(std::move(place)) {
   for (const Space& space : spaces_) {
     counts_.points = saturating_sum(counts_.points, walks_.emplace_back(family, space, target).points());
   }
@@ -183,7 +187,8 @@ Point& Selection::visit(const Pick& pick) {
 }
 
 void Selection::require_any() const {
-  if (!has_any()) place_.fail(fmt::format("no instance is left for {}:\n{}", target_.name, explanation(false)));
+  if (!has_any())
+    place_.fail(fmt::format("no instance is left for {}:\n{}", target_.name, explanation(false)));
 }
 
 std::string Selection::explanation(bool with_idle) const {

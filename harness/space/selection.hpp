@@ -51,10 +51,10 @@ class Selection {
   /// Whether the rules and the filter left anything, in this shard or another.
   [[nodiscard]] bool has_any() const { return counts_.selected + counts_.sharded_out > 0; }
 
- void require_any() const;
+  void require_any() const;
 
  private:
- bool enumerate(Sampler* sampler);
+  bool enumerate(Sampler* sampler);
   void search(Sampler& sampler);
   bool take(std::size_t space, Point& point, Sampler* sampler);
   void keep(const Pick& pick);
@@ -63,7 +63,7 @@ class Selection {
 
   const Family& family_;
   const Target& target_;
- std::vector<Space> spaces_;
+  std::vector<Space> spaces_;
   SelectionOptions options_;
   Place place_;
   std::deque<Walk> walks_;

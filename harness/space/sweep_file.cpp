@@ -47,9 +47,9 @@ class SpaceReader {
       }
     }
     for (auto& [slot, parts] : parts_) join_parts(slot, parts, input.place());
- std::set<std::size_t> slots;
- for (const auto& [slot, values] : given_) slots.insert(slot);
- return slots;
+    std::set<std::size_t> slots;
+    for (const auto& [slot, values] : given_) slots.insert(slot);
+    return slots;
   }
 
  private:

@@ -56,7 +56,7 @@ class Walk {
   bool start(const Visitor& visit, std::int64_t& budget);
   bool descend(std::size_t depth, const Failure* failure);
   bool try_rows(std::size_t level, const Failure* failure);
-  
+
   bool visit_point();
 
   const Family& family_;

@@ -24,12 +24,13 @@
 #define KERNELFARM_PRAGMA(text) _Pragma(#text)
 #if defined(__CUDACC__)
 #define KERNELFARM_DEVICE __device__ __forceinline__
-#define KERNELFARM_KERNEL(threads, groups) KERNELFARM_LINKAGE __global__ __launch_bounds__(threads, groups) void
+#define KERNELFARM_KERNEL(threads, groups) \
+  KERNELFARM_LINKAGE __global__ __launch_bounds__(threads, groups) void
 #elif defined(__HIP__)
 #define KERNELFARM_DEVICE __attribute__((device, always_inline)) inline
-#define KERNELFARM_KERNEL(threads, groups)                                         \
+#define KERNELFARM_KERNEL(threads, groups)                                                 \
   KERNELFARM_LINKAGE __attribute__((global, amdgpu_flat_work_group_size(threads, threads), \
-                            amdgpu_waves_per_eu(((threads) * (groups) + 255) / 256))) void
+                                    amdgpu_waves_per_eu(((threads) * (groups) + 255) / 256))) void
 #else
 #define KERNELFARM_DEVICE inline
 #define KERNELFARM_KERNEL(threads, groups) extern "C" __attribute__((visibility("default"))) void

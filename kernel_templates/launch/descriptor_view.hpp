@@ -12,7 +12,9 @@ class DescriptorView {
  public:
   explicit DescriptorView(const abi::DescriptorText& descriptor) : lines_(descriptor.bytes) {}
 
-  [[nodiscard]] bool has(const std::string& key) const { return lines_.find('\n' + key + '=') != std::string::npos; }
+  [[nodiscard]] bool has(const std::string& key) const {
+    return lines_.find('\n' + key + '=') != std::string::npos;
+  }
 
   [[nodiscard]] std::string text(const std::string& key) const {
     if (!has(key)) throw std::runtime_error("the kernel's descriptor has no " + key);
@@ -21,7 +23,9 @@ class DescriptorView {
   }
 
   [[nodiscard]] int number(const std::string& key) const { return std::stoi(text(key)); }
-  [[nodiscard]] int number_or(const std::string& key, int otherwise) const { return has(key) ? number(key) : otherwise; }
+  [[nodiscard]] int number_or(const std::string& key, int otherwise) const {
+    return has(key) ? number(key) : otherwise;
+  }
   [[nodiscard]] bool flag(const std::string& key) const { return has(key) && text(key) == "true"; }
 
  private:

@@ -23,7 +23,8 @@
 #include "../arch/isa.hpp"
 
 #undef KERNELFARM_DESCRIPTOR
-#define KERNELFARM_DESCRIPTOR(...) constexpr kernelfarm::abi::DescriptorText kernelfarm_descriptor = __VA_ARGS__;
+#define KERNELFARM_DESCRIPTOR(...) \
+  constexpr kernelfarm::abi::DescriptorText kernelfarm_descriptor = __VA_ARGS__;
 
 static_assert(kernelfarm::arch::compiled_for(kernelfarm::arch::isa),
               "this header was generated for another GPU target than the one being compiled for");

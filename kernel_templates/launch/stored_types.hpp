@@ -16,7 +16,9 @@ struct Stored {
 
   /// These two reach the `index`th number of a host array, whatever its packing.
   static double load(const Stored* array, long long index) { return abi::load_number(array, Format, index); }
-  static void store(Stored* array, long long index, double value) { abi::store_number(array, Format, index, value); }
+  static void store(Stored* array, long long index, double value) {
+    abi::store_number(array, Format, index, value);
+  }
 
   std::conditional_t<abi::bits_of(Format) == 16, std::uint16_t, std::uint8_t> bits;
 };

@@ -1,11 +1,79 @@
-#include "operations/gemm_traits.hpp"
+#pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <limits>
+#include <stdexcept>
+#include <string>
+
+#include "../abi/number_format.hpp"
 
 namespace kernelfarm {
-namespace {
 
+using abi::NumberFormat;
+
+struct GemmShape {
+  std::int64_t m = 0;
+  std::int64_t n = 0;
+  std::int64_t k = 0;
+  std::int64_t stride_a = 0;  ///< in elements, and never 0: a packed matrix has its own width
+  std::int64_t stride_b = 0;
+  std::int64_t stride_c = 0;
+  int split_k = 1;
+};
+
+struct GemmPointers {
+  const void* a = nullptr;
+  const void* b = nullptr;
+  void* c = nullptr;
+  const void* scale_a = nullptr;
+  const void* scale_b = nullptr;
+};
+
+enum class Reduction : std::uint8_t { split_k, atomic, linear, tree };
+
+/// C has the inputs' type, or fp16 for inputs narrower than 16 bits.
+inline NumberFormat gemm_output_format(NumberFormat input) {
+  return abi::bits_of(input) < 16 ? NumberFormat::fp16 : input;
+}
+
+/// A GEMM kernel's descriptor, parsed. Needs no GPU.
+struct GemmTraits {
+  template <class Descriptor, class Target>
+  GemmTraits(const Descriptor& descriptor, const Target& target);
+
+  /// Why the kernel does not take this shape, or null. Allocates nothing.
+  [[nodiscard]] const char* refusal(const GemmShape& shape) const;
+
+  /// The same for the alignment of the matrices.
+  [[nodiscard]] const char* refusal(const GemmPointers& pointers) const;
+
+  NumberFormat format;
+  bool a_k_contiguous;
+  bool b_k_contiguous;
+  bool block_scaled;
+  int tile_m;
+  int tile_n;
+  int tile_k;
+  bool pad_m;
+  bool pad_n;
+  bool pad_k;
+  bool persistent;
+  Reduction reduction;
+  int threads;
+  int dynamic_shared_bytes;
+  int alignment_a;  ///< bytes, of the pointer and (unless it repacks) of the stride
+  int alignment_b;
+  int alignment_c;
+  bool copy_engine;  ///< the pipeline is tma_wgmma
+  bool repacks;      ///< it copies operands that the copy engine cannot take
+  bool stores_by_copy_engine;
+  int cluster_m;
+  int cluster_n;
+  int cluster_k;
+};
+
+template <class Descriptor>
 Reduction reduction_of(const Descriptor& descriptor) {
   if (!descriptor.has("reduction_strategy")) return Reduction::split_k;
   const std::string& name = descriptor.text("reduction_strategy");
@@ -15,20 +83,15 @@ Reduction reduction_of(const Descriptor& descriptor) {
   throw std::runtime_error("the kernel's descriptor has the unknown reduction_strategy " + name);
 }
 
-bool stride_aligned(std::int64_t stride, NumberFormat format, int alignment) {
+inline bool stride_aligned(std::int64_t stride, NumberFormat format, int alignment) {
   return stride * abi::bits_of(format) % (std::int64_t{8} * alignment) == 0;
 }
 
-bool pointer_aligned(const void* pointer, int alignment) {
+inline bool pointer_aligned(const void* pointer, int alignment) {
   return reinterpret_cast<std::uintptr_t>(pointer) % static_cast<unsigned>(alignment) == 0;
 }
 
-}  // namespace
-
-NumberFormat gemm_output_format(NumberFormat input) {
-  return abi::bits_of(input) < 16 ? NumberFormat::fp16 : input;
-}
-
+template <class Descriptor, class Target>
 GemmTraits::GemmTraits(const Descriptor& descriptor, const Target& target)
     : format(format_named(descriptor.text("datatype"), target)),
       a_k_contiguous(descriptor.text("layout").at(0) == 'r'),
@@ -54,7 +117,7 @@ GemmTraits::GemmTraits(const Descriptor& descriptor, const Target& target)
       cluster_n(descriptor.number_or("cluster_n", 1)),
       cluster_k(descriptor.number_or("cluster_k", 1)) {}
 
-const char* GemmTraits::refusal(const GemmShape& shape) const {
+inline const char* GemmTraits::refusal(const GemmShape& shape) const {
   // Kernels count extents, tiles and iterations in 32 bits, and step a little past the ends.
   constexpr std::int64_t most = std::numeric_limits<int>::max() - (1 << 16);
   if (std::min({shape.m, shape.n, shape.k, std::int64_t{shape.split_k}}) < 1) return "a size is less than 1";
@@ -84,7 +147,7 @@ const char* GemmTraits::refusal(const GemmShape& shape) const {
   return nullptr;
 }
 
-const char* GemmTraits::refusal(const GemmPointers& pointers) const {
+inline const char* GemmTraits::refusal(const GemmPointers& pointers) const {
   const bool aligned = pointer_aligned(pointers.a, alignment_a) && pointer_aligned(pointers.b, alignment_b) &&
                        pointer_aligned(pointers.c, alignment_c);
   return aligned ? nullptr : "a matrix is not aligned for this kernel";
