@@ -60,7 +60,7 @@ std::int64_t greatest_before(std::string_view log, std::string_view unit) {
 
 void read_ptxas_log(std::string_view log, Json& resources) {
   constexpr int register_bytes = 4;
-  const std::int64_t registers = greatest_before(log, " registers,");
+  const std::int64_t registers = greatest_before(log, " registers");
   if (registers == 0) return;
   resources["registers"] = registers;
   resources["spills"] = greatest_before(log, " bytes spill stores") / register_bytes;
