@@ -1,3 +1,3 @@
-foreach(folder IN ITEMS unit schemas fuzz lint cmake)
+foreach(folder IN ITEMS unit emulator schemas fuzz lint cmake)
   add_subdirectory(${folder})
 endforeach()

@@ -14,8 +14,8 @@ void call_with_stack(void* function, const std::array<std::uint64_t, 6>& i, cons
                      const std::uint64_t* words) {
   using Word = std::uint64_t;
   using Stack = std::array<Word, Words>;
-  using Function = void (*)(Word, Word, Word, Word, Word, Word, double, double, double, double, double, double,
-                            double, double, Stack);
+  using Function = void (*)(Word, Word, Word, Word, Word, Word, double, double, double, double, double,
+                            double, double, double, Stack);
   Stack stack;
   std::copy_n(words, Words, stack.begin());
   reinterpret_cast<Function>(function)(i[0], i[1], i[2], i[3], i[4], i[5], f[0], f[1], f[2], f[3], f[4], f[5],

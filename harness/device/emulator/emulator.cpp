@@ -79,8 +79,8 @@ class EmulatedKernel final : public Kernel {
     const auto& [x, y, z] = shape.block;
     const double threads = static_cast<double>(x) * y * z;
     if (threads < 1 || threads > most_threads) {
-      throw DeviceError(fmt::format("launch refused: a workgroup of {}x{}x{} threads (1 to {} are allowed)", x,
-                                    y, z, most_threads));
+      throw DeviceError(fmt::format("launch refused: a workgroup of {}x{}x{} threads (1 to {} are allowed)",
+                                    x, y, z, most_threads));
     }
     const auto& [width, height, depth] = shape.grid;
     if (std::ranges::min(shape.grid) == 0 || height > 65535 || depth > 65535 || width > 1U << 31) {
@@ -122,7 +122,8 @@ class Emulator final : public Device {
               .id = "emulator",
               .driver = fmt::format("emulator {}, seed {}", link_version, machine_.seed),
               .compute_units = compute_units,
-              .memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 2} {}
+              .memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 2} {
+  }
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
   [[nodiscard]] Stream stream() const override { return nullptr; }

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <utility>
 #include <random>
+#include <utility>
 
 #include "device/emulator/wave_runner.hpp"
 

@@ -20,7 +20,8 @@ struct GridLaunch {
   std::uint64_t seed;
 };
 
-/// Runs every workgroup, and returns the LDS cycles of the first. Throws DeviceError at a fault, and Deadlock.
+/// Runs every workgroup, and returns the LDS cycles of the first. Throws DeviceError at a fault, and
+/// Deadlock.
 BankCycles run_grid(const GridLaunch& launch);
 
 }  // namespace kernelfarm::emulation

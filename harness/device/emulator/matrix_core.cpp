@@ -25,8 +25,9 @@ std::vector<float> every_value(int exponent_bits, int fraction_bits, int bias, S
   for (int code = 0; code < sign; ++code) {
     const int exponent = code / one;
     const int fraction = code % one;
-    float value = exponent == 0 ? std::ldexp(static_cast<float>(fraction), 1 - bias - fraction_bits)
-                                : std::ldexp(static_cast<float>(one + fraction), exponent - bias - fraction_bits);
+    float value = exponent == 0
+                      ? std::ldexp(static_cast<float>(fraction), 1 - bias - fraction_bits)
+                      : std::ldexp(static_cast<float>(one + fraction), exponent - bias - fraction_bits);
     if (specials == Specials::ieee && code >= sign - one) {
       value = fraction == 0 ? std::numeric_limits<float>::infinity() : not_a_number;
     }
@@ -54,7 +55,8 @@ const float* values_of(Element element, bool fnuz) {
       return fnuz ? value_table<4, 3, 8, Specials::negative_zero>()
                   : value_table<4, 3, 7, Specials::only_all_ones>();
     case Element::bf8:
-      return fnuz ? value_table<5, 2, 16, Specials::negative_zero>() : value_table<5, 2, 15, Specials::ieee>();
+      return fnuz ? value_table<5, 2, 16, Specials::negative_zero>()
+                  : value_table<5, 2, 15, Specials::ieee>();
     case Element::fp4:
       break;
   }
@@ -139,7 +141,8 @@ template <int M, int Bits, int K>
         const int group_start = begin / scale_block * M;
         const double column_scale = scale_value(lanes[group_start + lane % M]->scale_b);
         for (int row = 0; row < count; ++row) {
-          sums[row] = static_cast<float>(sums[row] * column_scale * row_scales[group_start + first_row + row]);
+          sums[row] =
+              static_cast<float>(sums[row] * column_scale * row_scales[group_start + first_row + row]);
         }
       }
       for (int row = 0; row < count; ++row) accumulators[row] += sums[row];
@@ -182,9 +185,9 @@ constexpr std::array instructions{
 };
 
 const Instruction* find_instruction(const MatrixOperands& operands) {
-  const int bits = operands.element == Element::fp4                                        ? 4
+  const int bits = operands.element == Element::fp4                                       ? 4
                    : operands.element == Element::fp8 || operands.element == Element::bf8 ? 8
-                                                                                           : 16;
+                                                                                          : 16;
   for (const Instruction& known : instructions) {
     if (known.m == operands.m && known.k == operands.k && known.bits == bits) return &known;
   }

@@ -11,8 +11,8 @@ namespace kernelfarm::emulation {
 
 void* Memory::allocate(std::size_t bytes, std::size_t capacity) {
   if (bytes > capacity - allocated_bytes_) {
-    throw OutOfDeviceMemory(
-        fmt::format("the emulator cannot allocate {} bytes: {} are left", bytes, capacity - allocated_bytes_));
+    throw OutOfDeviceMemory(fmt::format("the emulator cannot allocate {} bytes: {} are left", bytes,
+                                        capacity - allocated_bytes_));
   }
   FencedPages pages(bytes);
   char* data = pages.data();
@@ -86,8 +86,8 @@ std::string Memory::describe(std::uintptr_t address) const {
     nearest = &after;
   }
   if (nearest == nullptr) return fmt::format("at {:#x}, outside every buffer", address);
-  return fmt::format("at offset {} of a buffer of {} bytes", static_cast<std::intptr_t>(address - nearest->begin),
-                     nearest->bytes);
+  return fmt::format("at offset {} of a buffer of {} bytes",
+                     static_cast<std::intptr_t>(address - nearest->begin), nearest->bytes);
 }
 
 }  // namespace kernelfarm::emulation

@@ -119,7 +119,8 @@ void* Module::function(const std::string& name) const {
 }
 
 std::size_t Module::shared_bytes(std::size_t dynamic_bytes) const {
-  return dynamic_bytes == 0 ? static_shared_bytes_ : dynamic_shared_offset(static_shared_bytes_) + dynamic_bytes;
+  return dynamic_bytes == 0 ? static_shared_bytes_
+                            : dynamic_shared_offset(static_shared_bytes_) + dynamic_bytes;
 }
 
 char* Module::shared_block() const {

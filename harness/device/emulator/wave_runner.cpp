@@ -146,10 +146,10 @@ void WaveRunner::refuse_access(const char* fault, const void* address, std::size
   const auto number = reinterpret_cast<std::uintptr_t>(address);
   const auto offset = static_cast<std::intptr_t>(number - shared_.begin);
   const bool in_shared = (flags & access_shared) != 0 || std::abs(offset) <= launch_.target.shared_bytes;
-  fault_ = fmt::format("{} {} of {} bytes {}", fault, (flags & access_write) != 0 ? "write" : "read", bytes,
-                       in_shared ? fmt::format("at offset {} of {} bytes of LDS", static_cast<int>(offset),
-                                               shared_.bytes)
-                                 : launch_.memory.describe(number));
+  fault_ = fmt::format(
+      "{} {} of {} bytes {}", fault, (flags & access_write) != 0 ? "write" : "read", bytes,
+      in_shared ? fmt::format("at offset {} of {} bytes of LDS", static_cast<int>(offset), shared_.bytes)
+                : launch_.memory.describe(number));
   stop();
 }
 
@@ -175,7 +175,8 @@ WaveRunner::Outcome WaveRunner::run(Workgroup& group, Wave& wave) {
   wave.ready |= std::exchange(wave.paused, 0);
   for (int meetings = 0; wave.ready != 0 && meetings < meetings_before_pause; ++meetings) {
     switch_away(&caller_);
-    if (!fault_.empty()) throw DeviceError(fmt::format("{}, by {}", fault_, group.describe(wave, link_.lane)));
+    if (!fault_.empty())
+      throw DeviceError(fmt::format("{}, by {}", fault_, group.describe(wave, link_.lane)));
     if (group.counts_banks) banks_.settle();
     if (wave.paused != 0 || !meet()) break;
   }

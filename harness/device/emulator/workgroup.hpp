@@ -39,7 +39,6 @@ struct Wave {
   std::array<Lane, wave_lanes> lanes;
   WaveOperands operands{};
   Exchange exchange{};
-
 };
 
 struct Workgroup {
