@@ -30,6 +30,14 @@ TEST_CASE_FIXTURE(ProbeDevice, "a wide read must be aligned, and within the buff
                     Contains("out-of-bounds read of 16 bytes at offset 32"));
 }
 
+TEST_CASE_FIXTURE(ProbeDevice, "memcpy is checked too") {
+  char* to = array<char>(40);
+  const char* from = array<char>(50, 'x');
+  run("copy_bytes", {}, to, from, 40);
+  CHECK(to[39] == 'x');
+  CHECK_THROWS_WITH(run("copy_bytes", {}, to, from, 41), Contains("out-of-bounds write of 41 bytes"));
+}
+
 TEST_CASE_FIXTURE(ProbeDevice, "forbidden bytes are out of bounds until they are allowed again") {
   auto* out = array<int>(100);
   device->set_forbidden(out + 50, 40, true);

@@ -60,6 +60,8 @@ PROBE write_at(int* out, long long index) {
 
 PROBE read_wide(const char* in, unsigned* out) { *out = arch::load_global<16>(in)[0]; }
 
+PROBE copy_bytes(char* to, const char* from, int bytes) { __builtin_memcpy(to, from, bytes); }
+
 PROBE trap() {
   if (threadIdx.x == 3) __trap();
 }

@@ -64,10 +64,10 @@ KERNELFARM_DEVICE unsigned long long __ballot_sync(unsigned long long /*mask*/, 
 
 KERNELFARM_DEVICE void __trap() { __builtin_trap(); }
 
-#define KERNELFARM_ATOMIC(name, operation)                                                         \
-  template <class Type>                                                                            \
-  KERNELFARM_DEVICE Type name(Type* address, decltype(Type()) value) {                             \
-    return __hip_atomic_##operation(address, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);   \
+#define KERNELFARM_ATOMIC(name, operation)                                                       \
+  template <class Type>                                                                          \
+  KERNELFARM_DEVICE Type name(Type* address, decltype(Type()) value) {                           \
+    return __hip_atomic_##operation(address, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT); \
   }
 KERNELFARM_ATOMIC(atomicAdd, fetch_add)
 KERNELFARM_ATOMIC(atomicSub, fetch_sub)

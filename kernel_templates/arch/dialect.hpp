@@ -17,10 +17,10 @@
 using size_t = decltype(sizeof 0);
 constexpr int warpSize = 64;
 
-#define KERNELFARM_VECTOR_TYPES(name, Scalar)                                                \
-  struct alignas(2 * sizeof(Scalar)) name##2 { Scalar x, y; };                               \
-  struct alignas(4 * sizeof(Scalar)) name##4 { Scalar x, y, z, w; };                         \
-  KERNELFARM_DEVICE name##2 make_##name##2(Scalar x, Scalar y) { return {x, y}; }            \
+#define KERNELFARM_VECTOR_TYPES(name, Scalar)                                     \
+  struct alignas(2 * sizeof(Scalar)) name##2 { Scalar x, y; };                    \
+  struct alignas(4 * sizeof(Scalar)) name##4 { Scalar x, y, z, w; };              \
+  KERNELFARM_DEVICE name##2 make_##name##2(Scalar x, Scalar y) { return {x, y}; } \
   KERNELFARM_DEVICE name##4 make_##name##4(Scalar x, Scalar y, Scalar z, Scalar w) { return {x, y, z, w}; }
 KERNELFARM_VECTOR_TYPES(float, float)
 KERNELFARM_VECTOR_TYPES(int, int)
@@ -62,13 +62,13 @@ KERNELFARM_DEVICE Type __ldg(const Type* address) {
 KERNELFARM_DEVICE void __threadfence() { kernelfarm::arch::device_fence(); }
 
 // All the lanes that are active take part, so the masks say nothing more. `source` is a lane of the wave.
-#define KERNELFARM_SHUFFLE(name, source)                                                          \
-  template <class Type>                                                                           \
-  KERNELFARM_DEVICE Type name(unsigned long long /*mask*/, Type value, int operand,               \
-                              int width = warpSize, int line = __builtin_LINE()) {                \
-    const int lane = kernelfarm::arch::lane_in_wave();                                            \
-    const int within = lane % width;                                                              \
-    return kernelfarm::arch::value_of_lane(value, source, line);                                  \
+#define KERNELFARM_SHUFFLE(name, source)                                                                  \
+  template <class Type>                                                                                   \
+  KERNELFARM_DEVICE Type name(unsigned long long /*mask*/, Type value, int operand, int width = warpSize, \
+                              int line = __builtin_LINE()) {                                              \
+    const int lane = kernelfarm::arch::lane_in_wave();                                                    \
+    const int within = lane % width;                                                                      \
+    return kernelfarm::arch::value_of_lane(value, source, line);                                          \
   }
 KERNELFARM_SHUFFLE(__shfl_sync, lane - within + (operand & (width - 1)))
 KERNELFARM_SHUFFLE(__shfl_up_sync, within >= operand ? lane - operand : lane)

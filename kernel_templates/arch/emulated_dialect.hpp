@@ -69,17 +69,17 @@ KERNELFARM_UNCHECKED unsigned long long __ballot_sync(unsigned long long /*mask*
 
 KERNELFARM_DEVICE void __trap() { kernelfarm_emulator.services.trap(); }
 
-#define KERNELFARM_ATOMIC(name, may_wait, result)                                                      \
-  template <class Type>                                                                                \
-  KERNELFARM_DEVICE Type name(Type* address, decltype(Type()) value) {                                 \
-    return kernelfarm::arch::update_atomically(address, may_wait, [=](Type old) { return result; });   \
+#define KERNELFARM_ATOMIC(name, may_wait, result)                                                    \
+  template <class Type>                                                                              \
+  KERNELFARM_DEVICE Type name(Type* address, decltype(Type()) value) {                               \
+    return kernelfarm::arch::update_atomically(address, may_wait, [=](Type old) { return result; }); \
   }
 // Only integers serve as flags. A float sum may well stay as it is.
 KERNELFARM_ATOMIC(atomicAdd, Type(1) / 2 == 0, old + value)
 KERNELFARM_ATOMIC(atomicSub, false, old - value)
 KERNELFARM_ATOMIC(atomicMin, false, value < old ? value : old)
 KERNELFARM_ATOMIC(atomicMax, false, old < value ? value : old)
-KERNELFARM_ATOMIC(atomicAnd, false, old & value)
+KERNELFARM_ATOMIC(atomicAnd, false, old& value)
 KERNELFARM_ATOMIC(atomicOr, value == 0, old | value)
 KERNELFARM_ATOMIC(atomicExch, true, ((void)old, value))
 #undef KERNELFARM_ATOMIC

@@ -18,8 +18,9 @@ KERNELFARM_UNCHECKED Bytes<Size> load(const void* address) {
 
 template <int Size, unsigned Space>
 KERNELFARM_UNCHECKED void store(void* address, Bytes<Size> value) {
-  kernelfarm_emulator.services.check(
-      address, Size, Space | emulation::access_aligned | emulation::access_write, __builtin_return_address(0));
+  kernelfarm_emulator.services.check(address, Size,
+                                     Space | emulation::access_aligned | emulation::access_write,
+                                     __builtin_return_address(0));
   __builtin_memcpy(address, &value, Size);
 }
 
@@ -31,7 +32,8 @@ KERNELFARM_DEVICE float widened(unsigned short bits) {
 
 template <Element Type>
 KERNELFARM_DEVICE unsigned narrowed(float value) {
-  if constexpr (Type == Element::fp16) return __builtin_bit_cast(unsigned short, static_cast<_Float16>(value));
+  if constexpr (Type == Element::fp16)
+    return __builtin_bit_cast(unsigned short, static_cast<_Float16>(value));
   return emulation::bfloat_bits(value);
 }
 
@@ -104,8 +106,9 @@ KERNELFARM_DEVICE void atomic_add_packed(void* address, unsigned packed) {
   const unsigned old = load_global<2 * Count>(address)[0];
   unsigned sums = 0;
   for (int shift = 0; shift < 16 * Count; shift += 16) {
-    sums |= detail::narrowed<Type>(detail::widened<Type>(old >> shift) + detail::widened<Type>(packed >> shift))
-            << shift;
+    sums |=
+        detail::narrowed<Type>(detail::widened<Type>(old >> shift) + detail::widened<Type>(packed >> shift))
+        << shift;
   }
   store_global<2 * Count>(address, {sums});
 }

@@ -12,30 +12,56 @@ __attribute__((weak, visibility("default"))) kernelfarm::emulation::Link kernelf
     kernelfarm::emulation::link_version, KERNELFARM_EMULATED};
 }
 
-#define KERNELFARM_HOOK(name, flags, size, ...)                                                     \
-  extern "C" __attribute__((used, visibility("hidden"))) KERNELFARM_UNCHECKED void name(            \
-      void* address __VA_OPT__(, ) __VA_ARGS__) noexcept {                                          \
-    const auto offset = reinterpret_cast<unsigned long>(address) -                                  \
-                        reinterpret_cast<unsigned long>(kernelfarm_emulator.stack);                 \
-    if (offset < kernelfarm::emulation::stack_bytes) return;                                        \
-    kernelfarm_emulator.services.check(address, size, kernelfarm::emulation::flags,                 \
-                                       __builtin_return_address(0));                                \
+#define KERNELFARM_HOOK extern "C" __attribute__((used, visibility("hidden"))) KERNELFARM_UNCHECKED
+
+// The lane's stack and the link are not the kernel's memory. A macro, so that it stays in the unchecked hook.
+#define KERNELFARM_CHECK(address, bytes, flags)                                                       \
+  if (const auto number = reinterpret_cast<unsigned long>(address);                                   \
+      number - reinterpret_cast<unsigned long>(kernelfarm_emulator.stack) >=                          \
+          kernelfarm::emulation::stack_bytes &&                                                       \
+      number - reinterpret_cast<unsigned long>(&kernelfarm_emulator) >= sizeof kernelfarm_emulator) { \
+    kernelfarm_emulator.services.check(address, bytes, kernelfarm::emulation::flags,                  \
+                                       __builtin_return_address(0));                                  \
   }
-#define KERNELFARM_HOOKS(suffix, ...)                                     \
-  KERNELFARM_HOOK(__asan_load##suffix##_noabort, access_read, __VA_ARGS__) \
-  KERNELFARM_HOOK(__asan_store##suffix##_noabort, access_write, __VA_ARGS__)
+
+#define KERNELFARM_ACCESS_HOOKS(suffix, bytes, ...)                                             \
+  KERNELFARM_HOOK void __asan_load##suffix##_noabort(__VA_ARGS__) noexcept {KERNELFARM_CHECK(   \
+      address, bytes,                                                                           \
+      access_read)} KERNELFARM_HOOK void __asan_store##suffix##_noabort(__VA_ARGS__) noexcept { \
+    KERNELFARM_CHECK(address, bytes, access_write)                                              \
+  }
 
 // NOLINTBEGIN(readability-identifier-naming): the compiler chooses these names
-KERNELFARM_HOOKS(1, 1)
-KERNELFARM_HOOKS(2, 2)
-KERNELFARM_HOOKS(4, 4)
-KERNELFARM_HOOKS(8, 8)
-KERNELFARM_HOOKS(16, 16)
-KERNELFARM_HOOKS(N, bytes, long bytes)
-extern "C" __attribute__((used, visibility("hidden"))) inline void __asan_handle_no_return() noexcept {}
+KERNELFARM_ACCESS_HOOKS(1, 1, void* address)
+KERNELFARM_ACCESS_HOOKS(2, 2, void* address)
+KERNELFARM_ACCESS_HOOKS(4, 4, void* address)
+KERNELFARM_ACCESS_HOOKS(8, 8, void* address)
+KERNELFARM_ACCESS_HOOKS(16, 16, void* address)
+KERNELFARM_ACCESS_HOOKS(N, bytes, void* address, long bytes)
+KERNELFARM_HOOK void __asan_handle_no_return() noexcept {}
 // NOLINTEND(readability-identifier-naming)
 
-#undef KERNELFARM_HOOKS
+// Copies of structs and arrays may become calls to the C library, which would check nothing. Inside the code
+// object, these take their place.
+KERNELFARM_HOOK void* kernelfarm_copy(void* to, const void* from, unsigned long bytes) asm("memcpy");
+KERNELFARM_HOOK void* kernelfarm_copy(void* to, const void* from, unsigned long bytes) {
+  KERNELFARM_CHECK(from, bytes, access_read)
+  KERNELFARM_CHECK(to, bytes, access_write)
+  void* cursor = to;
+  asm volatile("rep movsb" : "+D"(cursor), "+S"(from), "+c"(bytes) : : "memory");
+  return to;
+}
+
+KERNELFARM_HOOK void* kernelfarm_fill(void* to, int value, unsigned long bytes) asm("memset");
+KERNELFARM_HOOK void* kernelfarm_fill(void* to, int value, unsigned long bytes) {
+  KERNELFARM_CHECK(to, bytes, access_write)
+  void* cursor = to;
+  asm volatile("rep stosb" : "+D"(cursor), "+c"(bytes) : "a"(value) : "memory");
+  return to;
+}
+
+#undef KERNELFARM_ACCESS_HOOKS
+#undef KERNELFARM_CHECK
 #undef KERNELFARM_HOOK
 
 namespace kernelfarm::emulation {
