@@ -12,7 +12,8 @@ __attribute__((weak, visibility("default"))) kernelfarm::emulation::Link kernelf
     kernelfarm::emulation::link_version, KERNELFARM_EMULATED};
 }
 
-#define KERNELFARM_HOOK extern "C" __attribute__((used, visibility("hidden"))) KERNELFARM_UNCHECKED
+#define KERNELFARM_HOOK \
+  extern "C" __attribute__((used, visibility("hidden"), no_sanitize("address", "kernel-address"))) inline
 
 // The lane's stack and the link are not the kernel's memory. A macro, so that it stays in the unchecked hook.
 #define KERNELFARM_CHECK(address, bytes, flags)                                                       \
