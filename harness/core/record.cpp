@@ -41,6 +41,7 @@ KERNELFARM_JSON_FIELDS(Verification) {
   field("input", self.input);
   field("elements", self.elements);
   field("wrong_elements", self.wrong_elements);
+  field("non_zero", self.non_zero);
   field("stray_bytes", self.stray_bytes);
   field("max_error", self.max_error);
   field("worst", self.worst);

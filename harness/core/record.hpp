@@ -43,6 +43,7 @@ struct Verification {
   std::string input;  ///< the input that failed: "exact", "random" or "given"
   std::int64_t elements = 0;
   std::int64_t wrong_elements = 0;
+  std::int64_t non_zero = 0;
   std::int64_t stray_bytes = 0;  ///< changed outside the output
   double max_error = 0;          ///< max |out - ref| / max |ref|
   std::optional<WorstElement> worst;

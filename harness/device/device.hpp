@@ -102,6 +102,12 @@ class Recording {
   virtual double time_ms() = 0;
 };
 
+/// What the driver says of a device's state. Where it says nothing, both are false.
+struct DeviceConditions {
+  bool throttled = false;  ///< by heat or a hardware slowdown; the power cap is the normal state under load
+  bool other_processes = false;
+};
+
 /// HIP, CUDA and the emulator. Failures are thrown as DeviceError, at the latest by synchronize().
 class Device {
  public:
@@ -137,6 +143,8 @@ class Device {
   /// Records what `enqueue` queues on stream(). It may be called again at each replay, so it must stay
   /// valid. Devices that are never timed throw.
   [[nodiscard]] virtual std::unique_ptr<Recording> record(std::function<void()> enqueue);
+
+  [[nodiscard]] virtual DeviceConditions conditions() const { return {}; }
 
   /// Writes the 128-byte map. Devices with no copy engine throw.
   virtual void encode_tensor_map(void* map, const TensorMapShape& shape) const;

@@ -21,6 +21,12 @@ std::unique_ptr<Operation> make_operation(const OperationInput& input) {
       name));
 }
 
+std::string problem_key(const Json& problem) {
+  std::string key;
+  for (const auto& [name, value] : problem.items()) key += (key.empty() ? "" : "_") + name + plain_text(value);
+  return key.empty() ? "default" : key;
+}
+
 std::int64_t problem_integer(const Json& problem, const std::string& key, std::int64_t least,
                              std::int64_t otherwise) {
   const Json value = problem.value(key, Json(otherwise));

@@ -22,6 +22,9 @@ class Operation {
   /// Run::problem: the given keys and all that follows from them. It is itself a valid problem.
   [[nodiscard]] const Json& problem() const { return problem_; }
 
+  /// Equal for operations with the same tensors and the same reference.
+  [[nodiscard]] virtual std::string identity() const { return workload_.group + json_text(problem_); }
+
   /// The format in which reference() leaves an output. With fp32 sums it also leaves their norms.
   [[nodiscard]] virtual NumberFormat reference_format(const TensorSpec& /*output*/) const {
     return NumberFormat::fp32;
@@ -48,10 +51,15 @@ struct OperationInput {
   const Json& values;       ///< the instance's parameters and derived values
   const Json& problem;
   const Target& target;
+  std::string family;
+  std::string origin;  ///< the family's file, for errors
   Path reference_binary;  ///< for a user's own operation
 };
 
 std::unique_ptr<Operation> make_operation(const OperationInput& input);
+
+/// Run::key for a problem of any keys: "rows512_columns1024".
+std::string problem_key(const Json& problem);
 
 /// The problem's integer `key`, which must lie in [least, 2^31), or `otherwise` when it is absent.
 std::int64_t problem_integer(const Json& problem, const std::string& key, std::int64_t least,

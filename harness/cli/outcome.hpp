@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "core/error.hpp"
+#include "core/record.hpp"
+
+namespace kernelfarm {
+
+/// A record as a few lines for people.
+std::string outcome_text(const Record& record);
+
+/// "0.105 ms, 613.2 TFlops, 609.7 GB/s", or "not timed".
+std::string performance_text(const std::optional<Performance>& performance);
+
+/// Also says so on standard error when the lack of a GPU is what fails.
+ExitStatus exit_status_of(const Record& record, bool require_gpu);
+
+}  // namespace kernelfarm

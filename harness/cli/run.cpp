@@ -1,0 +1,129 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "cli/instance_location.hpp"
+#include "cli/outcome.hpp"
+#include "cli/run_flags.hpp"
+#include "cli/subcommands.hpp"
+#include "measure/guarded_tensor.hpp"
+#include "measure/runner.hpp"
+#include "space/problems.hpp"
+
+namespace kernelfarm {
+namespace {
+
+/// GEMM's sizes follow from its files, where no flag gives them.
+void take_sizes_from_files(RunFlags& flags, const Json& defaults) {
+  if (!defaults.contains("m") || !defaults.contains("n") || !defaults.contains("k")) return;
+  for (const auto& [flag, keys] : {std::pair{"input_a", "mk"}, std::pair{"input_b", "kn"}}) {
+    const auto file = flags.options.inputs.find(flag);
+    if (file == flags.options.inputs.end()) continue;
+    const std::vector<std::int64_t> shape = parse_npy(read_file(file->second), file->second).shape;
+    for (std::size_t axis = 0; axis < 2 && shape.size() == 2; ++axis) {
+      const std::string key(1, keys[axis]);
+      const std::string upper(1, static_cast<char>(std::toupper(keys[axis])));
+      if (!flags.problem.contains(key) && !flags.problem.contains(upper)) flags.problem[key] = shape[axis];
+    }
+  }
+}
+
+Json problem_from(RunFlags& flags, const Subject& subject) {
+  const Sweep& sweep = subject.sweep();
+  take_sizes_from_files(flags, sweep.problem_defaults);
+  // The default sizes would take hours under emulation.
+  if (flags.problem.empty() && subject.target().emulated && !sweep.problems.empty()) return sweep.problems.front();
+  return ProblemKeys(sweep.problem_keys).normalise(flags.problem, "run");
+}
+
+/// Names each file by its tensor, and checks it, so that a mistake shows with no GPU too.
+void bind_input_files(RunOptions& options, const Subject& subject, const Json& problem) {
+  if (options.inputs.empty() && options.output.empty()) return;
+  if (subject.instance().kind == "program") throw InputError("run: a program takes no .npy files");
+  const std::vector<TensorSpec> tensors = subject.operation(problem)->workload().inputs;
+  std::map<std::string, std::string> bound;
+  for (const auto& [flag, path] : options.inputs) {
+    const std::string name = flag.starts_with("input_") ? flag.substr(6) : flag;
+    auto index = static_cast<std::size_t>(std::ranges::find(tensors, name, &TensorSpec::name) - tensors.begin());
+    if (index == tensors.size() && (name == "a" || name == "b")) index = name == "a" ? 0 : 1;
+    if (index >= tensors.size()) throw InputError(fmt::format("-{}: this kernel has no input \"{}\"", flag, name));
+    read_tensor_file(path, tensors[index]);
+    bound[tensors[index].name] = std::filesystem::absolute(path);
+  }
+  options.inputs = bound;
+  if (!options.output.empty() && ::access(Path(options.output).parent_path().c_str(), W_OK) != 0) {
+    throw InputError(fmt::format("-output: {}: its folder does not exist or cannot be written", options.output));
+  }
+}
+
+Json result_object(const Record& record, const Json& problem) {
+  const Json run = record.runs.empty() ? Run{.problem = problem} : record.runs.front();
+  Json result{{"name", record.name}, {"problem", run["problem"]}, {"perf_result", run["perf_result"]}};
+  result["status"] = record.status;
+  result["reason"] = record.reason;
+  result["verification"] = run["verification"];
+  result["type_string"] = record.type_string;
+  return result;
+}
+
+void append_csv_row(const Path& path, const Record& record, int metric) {
+  Json cells{{"device_name", record.device ? record.device->name : ""}};
+  const Run& run = record.runs.front();
+  cells.update(run.problem);
+  cells["name"] = record.name;
+  const Json figures = run.performance.value_or(Performance{});
+  for (const auto& [key, value] : figures.items()) cells[key] = run.performance ? value : Json("");
+  cells["metric"] = std::array{"latency", "tflops", "bandwidth"}.at(metric);
+  std::string header;
+  std::string row;
+  for (const auto& [key, value] : cells.items()) {
+    row += (header.empty() ? "" : ",") + csv_cell(value);
+    header += (header.empty() ? "" : ",") + csv_cell(key);
+  }
+  std::ofstream file(path, std::ios::app);
+  if (file && std::filesystem::file_size(path) == 0) file << header << '\n';
+  file << row << '\n' << std::flush;
+  if (!file) throw InputError(path.string() + ": cannot be written");
+}
+
+void print_run(const Record& record, const RunFlags& flags, const Json& problem) {
+  if (flags.log) {
+    fmt::print(stderr, "Kernel: {}\nResources: {}\nDevice: {}\nTiming: {}\n", record.type_string, json_text(record.compile.resources),
+               record.device ? record.device->name + ", " + record.device->driver : "none", record.timing_method);
+  }
+  if (flags.json_output) {
+    fmt::print("{}\n", json_text(result_object(record, problem), 2));
+    return;
+  }
+  fmt::print("{}", outcome_text(record));
+  const std::optional<Performance> figures = record.runs.empty() ? std::nullopt : record.runs.front().performance;
+  if (!figures) return;
+  fmt::print("{}: {:.6g}\n", std::array{"latency(ms)", "tflops(TFlops)", "bandwidth(GB/s)"}.at(flags.metric),
+             std::array{figures->latency_ms, figures->tflops, figures->bandwidth_gb_s}.at(flags.metric));
+}
+
+}  // namespace
+
+int run_command(const Arguments& arguments) {
+  RunFlags flags = parse_run_flags(arguments);
+  if (flags.help) {
+    fmt::print("{}", run_help());
+    return exit_done;
+  }
+  const InstanceLocation location = locate_instance(flags.instance);
+  const Tree tree(location.root);
+  const Subject subject(tree, location.name);
+  const Json problem = problem_from(flags, subject);
+  bind_input_files(flags.options, subject, problem);
+
+  const Record record = Runner(tree, 0, false).run(subject, {problem}, flags.options);
+  print_run(record, flags, problem);
+  if (!flags.csv_filename.empty() && record.status == Status::ok) append_csv_row(flags.csv_filename + ".csv", record, flags.metric);
+  const char* required = std::getenv("KERNELFARM_REQUIRE_GPU");
+  const bool asked = required != nullptr && *required != 0 && parse_switch("KERNELFARM_REQUIRE_GPU", required);
+  return exit_status_of(record, asked || tree.settings().require_gpu);
+}
+
+}  // namespace kernelfarm

@@ -1,0 +1,29 @@
+_kernelfarm_add_layer(device USES kernelfarm_core ${CMAKE_DL_LIBS})
+
+# Both runtimes are opened at run time, so that the harness starts on a machine with no driver.
+find_program(KERNELFARM_NVCC nvcc HINTS ENV CUDA_PATH ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)
+set(cuda_hint "")
+if(KERNELFARM_NVCC)
+  file(REAL_PATH "${KERNELFARM_NVCC}" nvcc)
+  cmake_path(GET nvcc PARENT_PATH cuda_hint)
+endif()
+find_path(KERNELFARM_CUDA_HEADERS cuda.h HINTS "${cuda_hint}/../include")
+if(KERNELFARM_CUDA_HEADERS)
+  target_sources(kernelfarm_device PRIVATE cuda/cuda_device.cpp cuda/cuda_driver.cpp cuda/nvml.cpp)
+  target_include_directories(kernelfarm_device SYSTEM PRIVATE "${KERNELFARM_CUDA_HEADERS}")
+  target_compile_definitions(kernelfarm_device PRIVATE KERNELFARM_WITH_CUDA)
+endif()
+
+# HIP's interface changes between versions, so the library that is opened is the one beside these headers.
+find_path(KERNELFARM_HIP_HEADERS hip/hip_runtime_api.h HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES include)
+find_library(KERNELFARM_HIP_LIBRARY amdhip64 HINTS "${KERNELFARM_HIP_HEADERS}/../lib")
+if(KERNELFARM_HIP_HEADERS AND KERNELFARM_HIP_LIBRARY)
+  file(REAL_PATH "${KERNELFARM_HIP_LIBRARY}" hip_library)
+  string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" hip_library "${hip_library}")
+  target_sources(kernelfarm_device PRIVATE hip/hip_device.cpp hip/hip_runtime.cpp)
+  target_include_directories(kernelfarm_device SYSTEM PRIVATE "${KERNELFARM_HIP_HEADERS}")
+  target_compile_definitions(kernelfarm_device PRIVATE KERNELFARM_WITH_HIP __HIP_PLATFORM_AMD__
+                                                       KERNELFARM_HIP_LIBRARY="${hip_library}")
+endif()
+
+add_subdirectory(emulator)

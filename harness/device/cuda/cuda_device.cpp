@@ -1,0 +1,281 @@
+#include "device/cuda/cuda_device.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "device/cuda/cuda_driver.hpp"
+#include "device/cuda/nvml.hpp"
+
+namespace kernelfarm {
+namespace {
+
+CUdeviceptr cuda_address(const void* pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
+
+int cuda_attribute(CUdevice device, CUdevice_attribute attribute) {
+  int value = 0;
+  KERNELFARM_CUDA(cuDeviceGetAttribute, &value, attribute, device);
+  return value;
+}
+
+/// The context that CUDA's runtime API also uses, so that modules and applications share our memory.
+struct PrimaryContext {
+  CUdevice device = 0;
+  Owned<CUcontext> handle;
+
+  explicit PrimaryContext(int index) {
+    KERNELFARM_CUDA(cuDeviceGet, &device, index);
+    CUcontext context = nullptr;
+    KERNELFARM_CUDA(cuDevicePrimaryCtxRetain, &context, device);
+    handle.reset(context, [owner = device](CUcontext) { cuda_driver().cuDevicePrimaryCtxRelease(owner); });
+    KERNELFARM_CUDA(cuCtxSetCurrent, context);
+  }
+
+  /// An application's new thread has no context until its first CUDA call.
+  void adopt_thread() const {
+    CUcontext current = nullptr;
+    if (cuda_driver().cuCtxGetCurrent(&current) == CUDA_SUCCESS && current == nullptr) cuda_driver().cuCtxSetCurrent(handle.get());
+  }
+};
+
+CUlaunchConfig cuda_launch_config(const LaunchShape& shape, Stream stream) {
+  return {shape.grid[0], shape.grid[1], shape.grid[2], shape.block[0], shape.block[1], shape.block[2],
+          shape.dynamic_shared_bytes, static_cast<CUstream>(stream), nullptr, 0};
+}
+
+class CudaKernel final : public Kernel {
+ public:
+  CudaKernel(const PrimaryContext& context, CUmodule module, const std::string& name) : context_(context) {
+    check_cuda(cuda_driver().cuModuleGetFunction(&function_, module, name.c_str()), ("kernel " + name).c_str());
+    int fixed_bytes = 0;
+    KERNELFARM_CUDA(cuFuncGetAttribute, &fixed_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function_);
+    const int most_bytes = cuda_attribute(context.device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+    KERNELFARM_CUDA(cuFuncSetAttribute, function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, most_bytes - fixed_bytes);
+  }
+
+  [[nodiscard]] int resident_groups(const LaunchShape& shape) const override {
+    int count = 0;
+    if (shape.cluster > 1) {
+      CUlaunchConfig config = cuda_launch_config(shape, nullptr);
+      config.gridDimX = shape.cluster;
+      KERNELFARM_CUDA(cuOccupancyMaxActiveClusters, &count, function_, &config);
+      return count * static_cast<int>(shape.cluster);
+    }
+    KERNELFARM_CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor, &count, function_,
+                    static_cast<int>(shape.block[0] * shape.block[1] * shape.block[2]), shape.dynamic_shared_bytes);
+    return count * cuda_attribute(context_.device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+  }
+
+  void launch(const LaunchShape& shape, std::span<const KernelArgument> arguments, Stream stream) const override {
+    context_.adopt_thread();
+    CUlaunchAttribute overlap{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION};
+    overlap.value.programmaticStreamSerializationAllowed = 1;
+    CUlaunchConfig config = cuda_launch_config(shape, stream);
+    config.attrs = &overlap;
+    config.numAttrs = shape.overlaps_previous ? 1 : 0;
+    KERNELFARM_CUDA(cuLaunchKernelEx, &config, function_, argument_pointers(arguments).data(), nullptr);
+  }
+
+ private:
+  const PrimaryContext& context_;
+  CUfunction function_ = nullptr;
+};
+
+class CudaCodeObject final : public CodeObject {
+ public:
+  CudaCodeObject(const PrimaryContext& context, std::string_view image) : context_(context) {
+    CUmodule module = nullptr;
+    // The copy is aligned, as the loader needs.
+    KERNELFARM_CUDA(cuModuleLoadData, &module, std::string(image).c_str());
+    module_.reset(module, cuda_driver().cuModuleUnload);
+  }
+
+  [[nodiscard]] std::unique_ptr<Kernel> kernel(const std::string& name) const override {
+    return std::make_unique<CudaKernel>(context_, module_.get(), name);
+  }
+
+ private:
+  const PrimaryContext& context_;
+  Owned<CUmodule> module_;
+};
+
+/// The events are nodes of the graph, so that the time to submit it is not counted.
+class CudaRecording final : public Recording {
+ public:
+  CudaRecording(CUstream stream, std::function<void()> enqueue) : stream_(stream), enqueue_(std::move(enqueue)) {
+    for (Owned<CUevent>& owned : events_) {
+      CUevent event = nullptr;
+      KERNELFARM_CUDA(cuEventCreate, &event, CU_EVENT_DEFAULT);
+      owned.reset(event, cuda_driver().cuEventDestroy);
+    }
+    capture();
+  }
+
+  double time_ms() override {
+    if (graph_) {
+      KERNELFARM_CUDA(cuGraphLaunch, graph_.get(), stream_);
+    } else {
+      enqueue_between_events(CU_EVENT_RECORD_DEFAULT);
+    }
+    KERNELFARM_CUDA(cuStreamSynchronize, stream_);
+    float milliseconds = 0;
+    KERNELFARM_CUDA(cuEventElapsedTime, &milliseconds, events_[0].get(), events_[1].get());
+    return milliseconds;
+  }
+
+ private:
+  void enqueue_between_events(unsigned flags) {
+    KERNELFARM_CUDA(cuEventRecordWithFlags, events_[0].get(), stream_, flags);
+    enqueue_();
+    KERNELFARM_CUDA(cuEventRecordWithFlags, events_[1].get(), stream_, flags);
+  }
+
+  /// A module that waits, or uses the default stream, cannot be captured. It is then launched plainly, which
+  /// also repeats any other error.
+  void capture() {
+    KERNELFARM_CUDA(cuStreamBeginCapture, stream_, CU_STREAM_CAPTURE_MODE_RELAXED);
+    bool whole = true;
+    try {
+      enqueue_between_events(CU_EVENT_RECORD_EXTERNAL);
+    } catch (const DeviceError&) {
+      whole = false;
+    }
+    CUgraph graph = nullptr;
+    if (cuda_driver().cuStreamEndCapture(stream_, &graph) != CUDA_SUCCESS) return;
+    const Owned<CUgraph> captured(graph, cuda_driver().cuGraphDestroy);
+    if (!whole) return;
+    CUgraphExec executable = nullptr;
+    KERNELFARM_CUDA(cuGraphInstantiateWithFlags, &executable, graph, 0);
+    graph_.reset(executable, cuda_driver().cuGraphExecDestroy);
+  }
+
+  CUstream stream_;
+  std::function<void()> enqueue_;
+  std::array<Owned<CUevent>, 2> events_;
+  Owned<CUgraphExec> graph_;
+};
+
+class CudaDevice final : public Device {
+ public:
+  CudaDevice(const Target& target, int index) : context_(index) {
+    CUstream stream = nullptr;
+    // A blocking stream, so that work which a module puts on the default stream falls between our events.
+    KERNELFARM_CUDA(cuStreamCreate, &stream, CU_STREAM_DEFAULT);
+    stream_.reset(stream, cuda_driver().cuStreamDestroy);
+    std::array<char, 256> text{};
+    KERNELFARM_CUDA(cuDeviceGetName, text.data(), text.size(), context_.device);
+    info_.name = text.data();
+    KERNELFARM_CUDA(cuDeviceGetPCIBusId, text.data(), text.size(), context_.device);
+    info_.id = text.data();
+    int version = 0;
+    KERNELFARM_CUDA(cuDriverGetVersion, &version);
+    info_.driver = fmt::format("CUDA {}.{}{}", version / 1000, version % 1000 / 10, kernel_module_version("nvidia"));
+    info_.target = &target;
+    info_.compute_units = cuda_attribute(context_.device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    info_.l2_bytes = cuda_attribute(context_.device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
+    KERNELFARM_CUDA(cuDeviceTotalMem, &info_.memory_bytes, context_.device);
+  }
+
+  [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+  [[nodiscard]] Stream stream() const override { return stream_.get(); }
+
+  void* allocate(std::size_t bytes) override {
+    context_.adopt_thread();
+    // Lets a dispatcher grow its workspace while the caller captures a graph.
+    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    KERNELFARM_CUDA(cuThreadExchangeStreamCaptureMode, &mode);
+    CUdeviceptr memory = 0;
+    const CUresult result = cuda_driver().cuMemAlloc(&memory, bytes);
+    KERNELFARM_CUDA(cuThreadExchangeStreamCaptureMode, &mode);
+    check_cuda(result, "cuMemAlloc");
+    return reinterpret_cast<void*>(memory);  // NOLINT(performance-no-int-to-ptr)
+  }
+
+  void release(void* memory) noexcept override { driver_.cuMemFree(cuda_address(memory)); }
+
+  void upload(void* device, const void* host, std::size_t bytes) override {
+    copy(device, host, bytes, stream());
+    synchronize(stream());
+  }
+
+  void download(void* host, const void* device, std::size_t bytes) override { upload(host, device, bytes); }
+
+  void copy(void* to, const void* from, std::size_t bytes, Stream stream) override {
+    context_.adopt_thread();
+    KERNELFARM_CUDA(cuMemcpyAsync, cuda_address(to), cuda_address(from), bytes, static_cast<CUstream>(stream));
+  }
+
+  void fill_rows(void* device, std::uint8_t value, std::size_t row_bytes, std::size_t rows, std::size_t pitch, Stream stream) override {
+    context_.adopt_thread();
+    if (pitch == row_bytes) {
+      KERNELFARM_CUDA(cuMemsetD8Async, cuda_address(device), value, row_bytes * rows, static_cast<CUstream>(stream));
+    } else {
+      KERNELFARM_CUDA(cuMemsetD2D8Async, cuda_address(device), pitch, value, row_bytes, rows, static_cast<CUstream>(stream));
+    }
+  }
+
+  void synchronize(Stream stream) override {
+    context_.adopt_thread();
+    KERNELFARM_CUDA(cuStreamSynchronize, static_cast<CUstream>(stream));
+  }
+
+  std::unique_ptr<CodeObject> load(std::string_view image) override {
+    context_.adopt_thread();
+    return std::make_unique<CudaCodeObject>(context_, image);
+  }
+
+  std::unique_ptr<Recording> record(std::function<void()> enqueue) override {
+    return std::make_unique<CudaRecording>(stream_.get(), std::move(enqueue));
+  }
+
+  [[nodiscard]] DeviceConditions conditions() const override { return nvml_conditions(info_.id); }
+
+  void encode_tensor_map(void* map, const TensorMapShape& shape) const override {
+    context_.adopt_thread();
+    const CUtensorMapDataType wide_type = shape.bfloat ? CU_TENSOR_MAP_DATA_TYPE_BFLOAT16 : CU_TENSOR_MAP_DATA_TYPE_FLOAT16;
+    CUtensorMapSwizzle swizzle = CU_TENSOR_MAP_SWIZZLE_NONE;
+    if (shape.swizzle_bytes == 32) swizzle = CU_TENSOR_MAP_SWIZZLE_32B;
+    if (shape.swizzle_bytes == 64) swizzle = CU_TENSOR_MAP_SWIZZLE_64B;
+    if (shape.swizzle_bytes == 128) swizzle = CU_TENSOR_MAP_SWIZZLE_128B;
+    const std::array<cuuint32_t, 2> every_element{1, 1};
+    KERNELFARM_CUDA(cuTensorMapEncodeTiled, static_cast<CUtensorMap*>(map),
+                    shape.element_bytes == 1 ? CU_TENSOR_MAP_DATA_TYPE_UINT8 : wide_type, 2, const_cast<void*>(shape.base),
+                    shape.extent.data(), &shape.stride_bytes, shape.box.data(), every_element.data(),
+                    CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  }
+
+ private:
+  const CudaDriver& driver_ = cuda_driver();
+  PrimaryContext context_;
+  Owned<CUstream> stream_;
+  DeviceInfo info_;
+};
+
+std::vector<std::string> list_cuda_gpus() {
+  int count = 0;
+  KERNELFARM_CUDA(cuDeviceGetCount, &count);
+  std::vector<std::string> targets;
+  for (int index = 0; index < count; ++index) {
+    CUdevice device = 0;
+    KERNELFARM_CUDA(cuDeviceGet, &device, index);
+    const int major = cuda_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+    const int minor = cuda_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    // Every GPU of one major version runs the code of its first.
+    targets.push_back(major == 8 ? "sm_80" : fmt::format("sm_{}{}a", major, minor));
+  }
+  return targets;
+}
+
+int current_cuda_gpu() {
+  CUdevice device = 0;
+  return cuda_driver().cuCtxGetDevice(&device) == CUDA_SUCCESS ? device : 0;
+}
+
+}  // namespace
+
+GpuRuntime cuda_runtime() {
+  return {list_cuda_gpus, current_cuda_gpu,
+          [](const Target& target, int index) -> std::unique_ptr<Device> { return std::make_unique<CudaDevice>(target, index); }};
+}
+
+}  // namespace kernelfarm

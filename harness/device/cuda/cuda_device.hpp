@@ -1,0 +1,9 @@
+#pragma once
+
+#include "device/gpu_runtime.hpp"
+
+namespace kernelfarm {
+
+GpuRuntime cuda_runtime();
+
+}  // namespace kernelfarm

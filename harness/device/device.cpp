@@ -1,0 +1,96 @@
+#include "device/device.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+#include <vector>
+
+#ifdef KERNELFARM_WITH_CUDA
+#include "device/cuda/cuda_device.hpp"
+#endif
+#ifdef KERNELFARM_WITH_HIP
+#include "device/hip/hip_device.hpp"
+#endif
+#ifdef KERNELFARM_WITH_EMULATOR
+#include "device/emulator/emulator.hpp"
+#endif
+#include "device/gpu_runtime.hpp"
+
+namespace kernelfarm {
+namespace {
+
+GpuRuntime runtime_for(const Target& target) {
+#ifdef KERNELFARM_WITH_CUDA
+  if (target.vendor == Vendor::nvidia) return cuda_runtime();
+#endif
+#ifdef KERNELFARM_WITH_HIP
+  if (target.vendor == Vendor::amd) return hip_runtime();
+#endif
+  throw NoDevice(fmt::format("KernelFarm was built without the headers of {}", target.vendor == Vendor::amd ? "HIP" : "CUDA"));
+}
+
+/// The runtime's numbers for the GPUs that run code built for `target`.
+std::vector<int> matching_gpus(const GpuRuntime& runtime, const Target& target) {
+  const std::vector<std::string> gpus = runtime.list();
+  std::vector<int> matching;
+  std::string others;
+  for (std::size_t index = 0; index < gpus.size(); ++index) {
+    if (find_target(gpus[index]) == &target) matching.push_back(static_cast<int>(index));
+    others += " " + gpus[index];
+  }
+  if (matching.empty()) throw NoDevice(fmt::format("no {} GPU{}{}", target.name, gpus.empty() ? "" : "; found:", others));
+  return matching;
+}
+
+}  // namespace
+
+std::string kernel_module_version(const std::string& module) {
+  std::ifstream file("/sys/module/" + module + "/version");
+  std::string version;
+  return file >> version ? fmt::format(", {} {}", module, version) : "";
+}
+
+std::unique_ptr<Recording> Device::record(std::function<void()> /*enqueue*/) {  // NOLINT(*-value-param): overrides keep it
+  throw DeviceError(info().name + " is never timed");
+}
+
+void Device::encode_tensor_map(void* /*map*/, const TensorMapShape& /*shape*/) const {
+  throw DeviceError(info().name + " has no copy engine");
+}
+
+void Device::set_forbidden(const void* /*memory*/, std::size_t /*bytes*/, bool /*forbidden*/) {}
+
+std::unique_ptr<Device> open_device(const Target& target, int ordinal) {
+  if (target.emulated) {
+#ifdef KERNELFARM_WITH_EMULATOR
+    return open_emulator(target);
+#else
+    throw NoDevice("KernelFarm was built without Boost.Context, which the emulator needs");
+#endif
+  }
+  const GpuRuntime runtime = runtime_for(target);
+  const std::vector<int> matching = matching_gpus(runtime, target);
+  if (ordinal == current_device) {
+    const int current = runtime.current();
+    if (std::ranges::find(matching, current) == matching.end()) {
+      throw NoDevice(fmt::format("the current GPU is {}, not {}", runtime.list().at(current), target.name));
+    }
+    return runtime.open(target, current);
+  }
+  if (static_cast<std::size_t>(ordinal) >= matching.size()) {
+    throw NoDevice(fmt::format("there is no {} GPU number {}: {} visible", target.name, ordinal, matching.size()));
+  }
+  return runtime.open(target, matching[ordinal]);
+}
+
+int count_devices(const Target& target) {
+  if (target.emulated) return 0;
+  try {
+    return static_cast<int>(matching_gpus(runtime_for(target), target).size());
+  } catch (const NoDevice&) {
+    return 0;
+  }
+}
+
+}  // namespace kernelfarm

@@ -1,0 +1,205 @@
+#include "device/hip/hip_device.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "device/hip/hip_runtime.hpp"
+
+namespace kernelfarm {
+namespace {
+
+hipDeviceProp_t hip_properties(int index) {
+  hipDeviceProp_t properties{};
+  KERNELFARM_HIP(hipGetDeviceProperties, &properties, index);
+  return properties;
+}
+
+class HipKernel final : public Kernel {
+ public:
+  HipKernel(hipModule_t module, const std::string& name, int compute_units) : compute_units_(compute_units) {
+    check_hip(hip_functions().hipModuleGetFunction(&function_, module, name.c_str()), ("kernel " + name).c_str());
+  }
+
+  [[nodiscard]] int resident_groups(const LaunchShape& shape) const override {
+    int count = 0;
+    KERNELFARM_HIP(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor, &count, function_,
+                   static_cast<int>(shape.block[0] * shape.block[1] * shape.block[2]), shape.dynamic_shared_bytes);
+    return count * compute_units_;
+  }
+
+  void launch(const LaunchShape& shape, std::span<const KernelArgument> arguments, Stream stream) const override {
+    KERNELFARM_HIP(hipModuleLaunchKernel, function_, shape.grid[0], shape.grid[1], shape.grid[2], shape.block[0], shape.block[1],
+                   shape.block[2], shape.dynamic_shared_bytes, static_cast<hipStream_t>(stream), argument_pointers(arguments).data(), nullptr);
+  }
+
+ private:
+  int compute_units_;
+  hipFunction_t function_ = nullptr;
+};
+
+class HipCodeObject final : public CodeObject {
+ public:
+  HipCodeObject(std::string_view image, int compute_units) : image_(image), compute_units_(compute_units) {
+    hipModule_t module = nullptr;
+    KERNELFARM_HIP(hipModuleLoadData, &module, image_.data());
+    module_.reset(module, hip_functions().hipModuleUnload);
+  }
+
+  [[nodiscard]] std::unique_ptr<Kernel> kernel(const std::string& name) const override {
+    return std::make_unique<HipKernel>(module_.get(), name, compute_units_);
+  }
+
+ private:
+  std::string image_;  ///< the runtime may read it for as long as the module is loaded
+  int compute_units_;
+  Owned<hipModule_t> module_;
+};
+
+/// HIP cannot time events inside a graph. An untimed replay keeps the GPU busy while the timed one is submitted.
+class HipRecording final : public Recording {
+ public:
+  HipRecording(hipStream_t stream, std::function<void()> enqueue) : stream_(stream), enqueue_(std::move(enqueue)) {
+    for (Owned<hipEvent_t>& owned : events_) {
+      hipEvent_t event = nullptr;
+      KERNELFARM_HIP(hipEventCreate, &event);
+      owned.reset(event, hip_functions().hipEventDestroy);
+    }
+    // Earlier runtimes run a module's kernel at once instead of capturing it.
+    if constexpr (HIP_VERSION_MAJOR >= 6) capture();
+  }
+
+  double time_ms() override {
+    for (const Owned<hipEvent_t>& event : events_) {
+      if (graph_) {
+        KERNELFARM_HIP(hipGraphLaunch, graph_.get(), stream_);
+      } else {
+        enqueue_();
+      }
+      KERNELFARM_HIP(hipEventRecord, event.get(), stream_);
+    }
+    KERNELFARM_HIP(hipStreamSynchronize, stream_);
+    float milliseconds = 0;
+    KERNELFARM_HIP(hipEventElapsedTime, &milliseconds, events_[0].get(), events_[1].get());
+    return milliseconds;
+  }
+
+ private:
+  /// What cannot be captured is launched plainly, which also repeats any other error.
+  void capture() {
+    const HipRuntime& hip = hip_functions();
+    KERNELFARM_HIP(hipStreamBeginCapture, stream_, hipStreamCaptureModeRelaxed);
+    bool whole = true;
+    try {
+      enqueue_();
+    } catch (const DeviceError&) {
+      whole = false;
+    }
+    hipGraph_t graph = nullptr;
+    if (hip.hipStreamEndCapture(stream_, &graph) == hipSuccess) {
+      captured_.reset(graph, hip.hipGraphDestroy);
+      hipGraphExec_t executable = nullptr;
+      if (whole && hip.hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0) == hipSuccess) {
+        graph_.reset(executable, hip.hipGraphExecDestroy);
+      }
+    }
+    // Or a module would find the capture's error when it checks its next launch.
+    static_cast<void>(hip.hipGetLastError());
+  }
+
+  hipStream_t stream_;
+  std::function<void()> enqueue_;
+  std::array<Owned<hipEvent_t>, 2> events_;
+  Owned<hipGraph_t> captured_;
+  Owned<hipGraphExec_t> graph_;
+};
+
+class HipDevice final : public Device {
+ public:
+  HipDevice(const Target& target, int index) {
+    KERNELFARM_HIP(hipSetDevice, index);
+    hipStream_t stream = nullptr;
+    KERNELFARM_HIP(hipStreamCreate, &stream);
+    stream_.reset(stream, hip_.hipStreamDestroy);
+    std::array<char, 64> address{};
+    KERNELFARM_HIP(hipDeviceGetPCIBusId, address.data(), address.size(), index);
+    int version = 0;
+    KERNELFARM_HIP(hipRuntimeGetVersion, &version);
+    const hipDeviceProp_t properties = hip_properties(index);
+    // From gfx942 on, a 256 MiB cache that HIP does not report lies behind the L2.
+    const std::size_t last_level_bytes = target.isa == "gfx90a" ? 0 : std::size_t{256} << 20;
+    info_ = {.target = &target,
+             .name = properties.name,
+             .id = address.data(),
+             .driver = fmt::format("HIP {}{}", version, kernel_module_version("amdgpu")),
+             .compute_units = properties.multiProcessorCount,
+             .l2_bytes = std::max<std::size_t>(properties.l2CacheSize, last_level_bytes),
+             .memory_bytes = properties.totalGlobalMem};
+  }
+
+  [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+  [[nodiscard]] Stream stream() const override { return stream_.get(); }
+
+  void* allocate(std::size_t bytes) override {
+    void* memory = nullptr;
+    KERNELFARM_HIP(hipMalloc, &memory, bytes);
+    return memory;
+  }
+
+  void release(void* memory) noexcept override { static_cast<void>(hip_.hipFree(memory)); }
+
+  void upload(void* device, const void* host, std::size_t bytes) override {
+    copy(device, host, bytes, stream());
+    synchronize(stream());
+  }
+
+  void download(void* host, const void* device, std::size_t bytes) override { upload(host, device, bytes); }
+
+  void copy(void* to, const void* from, std::size_t bytes, Stream stream) override {
+    KERNELFARM_HIP(hipMemcpyAsync, to, from, bytes, hipMemcpyDefault, static_cast<hipStream_t>(stream));
+  }
+
+  void fill_rows(void* device, std::uint8_t value, std::size_t row_bytes, std::size_t rows, std::size_t pitch, Stream stream) override {
+    if (pitch == row_bytes) {
+      KERNELFARM_HIP(hipMemsetAsync, device, value, row_bytes * rows, static_cast<hipStream_t>(stream));
+    } else {
+      KERNELFARM_HIP(hipMemset2DAsync, device, pitch, value, row_bytes, rows, static_cast<hipStream_t>(stream));
+    }
+  }
+
+  void synchronize(Stream stream) override { KERNELFARM_HIP(hipStreamSynchronize, static_cast<hipStream_t>(stream)); }
+
+  std::unique_ptr<CodeObject> load(std::string_view image) override { return std::make_unique<HipCodeObject>(image, info_.compute_units); }
+
+  std::unique_ptr<Recording> record(std::function<void()> enqueue) override {
+    return std::make_unique<HipRecording>(stream_.get(), std::move(enqueue));
+  }
+
+ private:
+  const HipRuntime& hip_ = hip_functions();
+  Owned<hipStream_t> stream_;
+  DeviceInfo info_;
+};
+
+std::vector<std::string> list_hip_gpus() {
+  int count = 0;
+  KERNELFARM_HIP(hipGetDeviceCount, &count);
+  std::vector<std::string> targets(count);
+  for (int index = 0; index < count; ++index) targets[index] = hip_properties(index).gcnArchName;
+  return targets;
+}
+
+int current_hip_gpu() {
+  int index = 0;
+  KERNELFARM_HIP(hipGetDevice, &index);
+  return index;
+}
+
+}  // namespace
+
+GpuRuntime hip_runtime() {
+  return {list_hip_gpus, current_hip_gpu,
+          [](const Target& target, int index) -> std::unique_ptr<Device> { return std::make_unique<HipDevice>(target, index); }};
+}
+
+}  // namespace kernelfarm

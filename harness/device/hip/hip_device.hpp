@@ -1,0 +1,9 @@
+#pragma once
+
+#include "device/gpu_runtime.hpp"
+
+namespace kernelfarm {
+
+GpuRuntime hip_runtime();
+
+}  // namespace kernelfarm

@@ -1,0 +1,1 @@
+_kernelfarm_add_layer(measure USES kernelfarm_operations)

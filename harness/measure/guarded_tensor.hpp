@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/npy.hpp"
+#include "operations/verifier.hpp"
+#include "operations/workload.hpp"
+
+namespace kernelfarm {
+
+/// A tensor in device memory between two guard bands. The gaps of its stride count as guard too.
+class GuardedTensor {
+ public:
+  /// Around inputs. It is NaN in most formats, so that a value read from outside spoils the result.
+  static constexpr std::uint8_t input_guard = 0xFF;
+  /// Around outputs. It is a small number in all formats, so that adding to it shows.
+  static constexpr std::uint8_t output_guard = 0xA5;
+
+  GuardedTensor(Device& device, TensorSpec spec, std::uint8_t guard);
+
+  [[nodiscard]] const TensorSpec& spec() const { return spec_; }
+  [[nodiscard]] const DeviceBuffer& buffer() const { return buffer_; }
+  [[nodiscard]] void* data() const;
+  [[nodiscard]] verifier::TensorView view() const { return spec_.view(data()); }
+
+  /// Restores the guards, and makes every element NaN.
+  void poison() const;
+
+  /// The guard bytes that have changed.
+  [[nodiscard]] std::int64_t stray_bytes(Verifier& verifier) const;
+
+  /// Has the emulator report any access to the bands.
+  void forbid_bands(bool forbidden) const;
+
+  /// Rounds the array's values to the tensor's format. An E8M0 tensor takes them as its bytes.
+  void upload(const NpyArray& array) const;
+  [[nodiscard]] NpyArray download() const;
+
+ private:
+  Device* device_;
+  TensorSpec spec_;
+  std::uint8_t guard_;
+  DeviceBuffer buffer_;
+};
+
+/// Reads a .npy file for this tensor. Throws InputError when it does not fit.
+NpyArray read_tensor_file(const std::string& path, const TensorSpec& spec);
+
+}  // namespace kernelfarm

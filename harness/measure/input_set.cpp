@@ -1,0 +1,118 @@
+#include "measure/input_set.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "device/host_memory.hpp"
+
+namespace kernelfarm {
+namespace {
+
+using verifier::Pattern;
+
+verifier::Fill exact_fill(verifier::Fill fill, const Workload& workload, bool sparse) {
+  fill.pattern = Pattern::integers;
+  fill.size = sparse ? 1 : 2;
+  if (sparse) {
+    // Partial sums then deviate by an eighth of the largest integer up to which the output's type is exact.
+    const double deviation = 1 / unit_roundoff(workload.outputs[0].format) / 8;
+    fill.density = std::min(1.0, deviation / std::sqrt(static_cast<double>(workload.reduction)));
+  }
+  return fill;
+}
+
+verifier::Fill fill_for(const GuardedTensor& tensor, std::uint64_t seed, const Workload& workload, InputKind kind, int values) {
+  verifier::Fill fill{.tensor = tensor.view(), .pattern = Pattern::constant, .size = 1, .density = 1, .seed = seed};
+  const NumberFormat format = fill.tensor.format;
+  const bool chosen = kind == InputKind::chosen;
+  if (chosen && values == all_ones) return fill;
+  if (format == NumberFormat::e8m0) {
+    if (kind == InputKind::exact_sparse) return fill;
+    fill.pattern = Pattern::powers;
+    fill.size = chosen ? 4 : 2;
+    fill.lowest_exponent = chosen ? -5 : -1;
+    return fill;
+  }
+  if (!chosen) return exact_fill(fill, workload, kind == InputKind::exact_sparse);
+  if (values == counting_values) {
+    fill.pattern = Pattern::counting;
+    // Wrapping keeps the values exact in every type, and their sums finite.
+    fill.size = 3;
+  } else if (abi::is_integer(format) || format == NumberFormat::e2m1) {
+    // [-1, 1] holds hardly any of these formats' values.
+    fill.pattern = Pattern::uniform;
+    fill.size = format == NumberFormat::e2m1 ? 6 : 100;
+  } else {
+    fill.pattern = values == normal_values ? Pattern::normal : Pattern::uniform;
+    fill.size = values == normal_values ? 0.1 : 1;
+  }
+  return fill;
+}
+
+/// Two buffers an output: its values and its norms.
+std::vector<verifier::Expectation> allocate_expectations(Device& device, const Operation& operation, std::vector<DeviceBuffer>& buffers) {
+  std::vector<verifier::Expectation> expectations;
+  for (const TensorSpec& output : operation.workload().outputs) {
+    const NumberFormat format = operation.reference_format(output);
+    const auto elements = static_cast<std::size_t>(output.elements());
+    const std::size_t bytes = elements * abi::bits_of(format) / 8;
+    void* values = buffers.emplace_back(device, bytes).get();
+    auto* norms = buffers.emplace_back(device, operation.workload().tolerance ? 0 : elements * sizeof(float)).get<float>();
+    // Zero, not NaN: an element that neither the reference nor the kernel writes must not pass.
+    device.fill(values, 0, bytes, device.stream());
+    expectations.push_back({values, format, norms});
+  }
+  return expectations;
+}
+
+}  // namespace
+
+InputSet::InputSet(Verifier& verifier, const Operation& operation, InputKind kind, const RunOptions& options) {
+  Device& device = verifier.device();
+  const Workload& workload = operation.workload();
+  std::vector<verifier::TensorView> views;
+  for (const TensorSpec& spec : workload.inputs) {
+    const GuardedTensor& tensor = tensors_.emplace_back(device, spec, GuardedTensor::input_guard);
+    const auto file = options.inputs.find(spec.name);
+    if (kind == InputKind::chosen && file != options.inputs.end()) {
+      tensor.upload(read_tensor_file(file->second, spec));
+    } else {
+      verifier.fill(fill_for(tensor, tensors_.size() * 4 + static_cast<unsigned>(kind), workload, kind, options.values));
+    }
+    checksums_.push_back(verifier.checksum(tensor.buffer()));
+    views.push_back(tensor.view());
+  }
+  if (options.verify == verify_nothing) return;
+  expectations_ = allocate_expectations(device, operation, expected_buffers_);
+  if (options.verify == verify_on_host && !device.info().target->emulated) {
+    compute_on_host(device, operation);
+  } else {
+    operation.reference(verifier, views, expectations_);
+  }
+}
+
+void InputSet::compute_on_host(Device& device, const Operation& operation) {
+  const std::unique_ptr<Device> host = open_host_memory(*device.info().target);
+  Verifier verifier(*host, {});
+  std::vector<DeviceBuffer> copies;
+  std::vector<verifier::TensorView> views;
+  for (const GuardedTensor& tensor : tensors_) {
+    const DeviceBuffer& copy = copies.emplace_back(*host, tensor.spec().span_bytes());
+    device.download(copy.get(), tensor.data(), copy.bytes());
+    views.push_back(tensor.spec().view(copy.get()));
+  }
+  std::vector<DeviceBuffer> results;
+  operation.reference(verifier, views, allocate_expectations(*host, operation, results));
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    if (results[index].bytes() > 0) device.upload(expected_buffers_[index].get(), results[index].get(), results[index].bytes());
+  }
+}
+
+const GuardedTensor* InputSet::changed_tensor(Verifier& verifier) const {
+  for (std::size_t index = 0; index < tensors_.size(); ++index) {
+    if (verifier.checksum(tensors_[index].buffer()) != checksums_[index]) return &tensors_[index];
+  }
+  return nullptr;
+}
+
+}  // namespace kernelfarm

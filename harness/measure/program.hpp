@@ -1,0 +1,18 @@
+#pragma once
+
+#include "measure/subject.hpp"
+
+namespace kernelfarm {
+
+struct ProgramOutcome {
+  Run run;
+  std::string type_string;  ///< what it printed, where that was not a measurement
+};
+
+/// Runs a `program` instance on one problem, on the `ordinal`th visible GPU if it uses one.
+ProgramOutcome run_program(const Subject& subject, const Json& problem, int ordinal);
+
+/// The `perf_result` of the last JSON object in `output` that has one, whatever text surrounds it.
+std::optional<Performance> find_perf_result(std::string_view output);
+
+}  // namespace kernelfarm

@@ -1,0 +1,104 @@
+#include "measure/runner.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "measure/gpu_lock.hpp"
+#include "measure/program.hpp"
+#include "measure/trial.hpp"
+
+namespace kernelfarm {
+namespace {
+
+/// A failure that does not come again may be a race, so its second chance is a harder one.
+constexpr int confirming_rounds = 16;
+
+void summarise_runs(Record& record) {
+  const auto failed = std::ranges::find_if(record.runs, is_failure, &Run::status);
+  const auto passed = std::ranges::find(record.runs, Status::ok, &Run::status);
+  const Run& telling = failed != record.runs.end() ? *failed : passed != record.runs.end() ? *passed : record.runs.front();
+  record.status = telling.status;
+  const bool name_problem = record.runs.size() > 1 && telling.status != Status::ok && telling.status != Status::no_device;
+  record.reason = name_problem ? telling.key + ": " + telling.reason : telling.reason;
+}
+
+}  // namespace
+
+Run run_from_reply(const Json& reply, Run blank) {
+  if (reply.contains("run")) return reply["run"].get<Run>();
+  blank.status = reply.value("status", Status::ok);
+  blank.reason = reply.value("reason", "");
+  return blank;
+}
+
+WorkerLink& Runner::worker(const Subject& subject) {
+  if (!worker_ || !worker_->usable()) {
+    worker_.reset();
+    // A shared object cannot be unloaded for certain, so a warm worker might run an older build of it.
+    // Emulated runs have nothing to keep warm, and run side by side.
+    const bool shared = warm_ && subject.instance().kind != "module" && !subject.target().emulated;
+    worker_ = shared ? WorkerLink::join_warm(tree_, ordinal_) : WorkerLink::start_private(tree_, ordinal_);
+  }
+  return *worker_;
+}
+
+Run Runner::run_in_worker(const Subject& subject, const Json& problem, const RunOptions& options, Record& record) {
+  const Run blank = subject.new_run(problem);
+  Json request{{"action", "run"}, {"tree", tree_.paths().root.string()}, {"name", record.name}, {"problem", problem}, {"options", options}};
+  const bool used = worker(subject).used();
+  Json reply = worker_->ask(request);
+  if (used && is_failure(run_from_reply(reply, blank).status)) {
+    // Another instance may have spoilt that worker. It has ended, so this is a fresh one.
+    if (!options.time_wrong_results) request["options"]["verify_rounds"] = confirming_rounds;
+    reply = worker(subject).ask(request);
+  }
+  if (reply.contains("device")) record.device = reply["device"].get<DeviceIdentity>();
+  return run_from_reply(reply, blank);
+}
+
+Run Runner::run_as_program(const Subject& subject, const Json& problem, Record& record) {
+  FileHandle lock;
+  if (subject.instance().needs_gpu && !subject.target().emulated) {
+    const Json reply = worker(subject).ask({{"action", "identify"}});
+    if (!reply.contains("device")) return run_from_reply(reply, subject.new_run(problem));
+    record.device = reply["device"].get<DeviceIdentity>();
+    lock = lock_gpu(reply["device"].value("id", ""));
+  }
+  ProgramOutcome outcome = run_program(subject, problem, ordinal_);
+  if (!outcome.type_string.empty()) record.type_string = outcome.type_string;
+  return std::move(outcome.run);
+}
+
+Record Runner::run(const Subject& subject, const std::vector<Json>& problems, const RunOptions& options) {
+  Record record = tree_.new_record(subject.instance(), subject.compile());
+  if (record.status != Status::ok) return record;
+  record.reason = subject.descriptor_fault();
+  if (!record.reason.empty()) {
+    record.status = Status::wrong;
+    return record;
+  }
+  const bool is_program = record.kind == "program";
+  record.timing_method = is_program ? "the program's own" : timing_method(subject.target(), options);
+  for (const Json& problem : problems.empty() ? std::vector{Json::object()} : problems) {
+    record.runs.push_back(is_program ? run_as_program(subject, problem, record) : run_in_worker(subject, problem, options, record));
+    // Each further problem would cost the whole time limit again.
+    if (record.runs.back().status == Status::hung) break;
+  }
+  summarise_runs(record);
+  return record;
+}
+
+std::optional<Record> Runner::reusable(const Subject& subject) {
+  std::optional<Record> record = tree_.current_record(subject.instance(), subject.compile());
+  if (!record || record->status != Status::ok) return std::nullopt;
+  if (record->kind != "program" && record->timing_method != timing_method(subject.target(), {})) return std::nullopt;
+  if (record->device) {
+    const Json device = worker(subject).ask({{"action", "identify"}}).value("device", Json::object());
+    if (device.value("name", "") != record->device->name || device.value("driver", "") != record->device->driver) return std::nullopt;
+  }
+  record->reused = true;
+  record->compile = subject.compile();
+  return record;
+}
+
+}  // namespace kernelfarm

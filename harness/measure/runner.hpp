@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+
+#include "measure/run_options.hpp"
+#include "measure/subject.hpp"
+#include "measure/worker_link.hpp"
+
+namespace kernelfarm {
+
+/// Takes instances of one tree through their problems on one GPU, and survives all that they do.
+class Runner {
+ public:
+  /// With `warm`, kernels go to the tree's shared worker, and otherwise to one of this runner's own.
+  Runner(const Tree& tree, int ordinal, bool warm) : tree_(tree), ordinal_(ordinal), warm_(warm) {}
+
+  /// A record for any status, a failed compile included. It is not stored.
+  Record run(const Subject& subject, const std::vector<Json>& problems, const RunOptions& options);
+
+  /// The stored record, if it passed and its binary, problems, device, driver and method are today's.
+  std::optional<Record> reusable(const Subject& subject);
+
+ private:
+  WorkerLink& worker(const Subject& subject);
+  Run run_in_worker(const Subject& subject, const Json& problem, const RunOptions& options, Record& record);
+  Run run_as_program(const Subject& subject, const Json& problem, Record& record);
+
+  const Tree& tree_;
+  int ordinal_;
+  bool warm_;
+  std::unique_ptr<WorkerLink> worker_;
+};
+
+/// The run in a worker's reply, or `blank` with the reply's status and reason.
+Run run_from_reply(const Json& reply, Run blank);
+
+}  // namespace kernelfarm

@@ -1,0 +1,92 @@
+#include "measure/subject.hpp"
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "operations/module_launcher.hpp"
+
+namespace kernelfarm {
+namespace {
+
+Instance instance_named(const Tree& tree, const std::string& name) {
+  if (name.find('/') != std::string::npos || !std::filesystem::exists(tree.paths().instance(name))) {
+    throw InputError(fmt::format("{}: no such instance in {} (instances/index.txt lists them)", name, tree.paths().root.string()));
+  }
+  return tree.instance(name);
+}
+
+std::string shell_word(const std::string& text) {
+  const auto plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || std::string_view("_-+.=,").find(static_cast<char>(letter)) != std::string_view::npos; };
+  if (std::ranges::all_of(text, plain)) return text;
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + "'";
+}
+
+}  // namespace
+
+Subject::Subject(const Tree& tree, const std::string& name)
+    : tree_(tree), target_(target_named(tree.settings().arch)), instance_(instance_named(tree, name)) {
+  const std::optional<CompileResult> compiled = tree.compile_result(name);
+  if (!compiled) throw InputError(fmt::format("{}: not built yet (run `ninja {}`)", name, name));
+  compile_ = *compiled;
+  values_ = instance_.config;
+  values_.update(instance_.derived);
+  if (compile_.status != Status::ok) return;
+  binary_ = read_file(binary_path());
+  if (sha256(binary_) != compile_.hash) {
+    throw InputError(fmt::format("{}: has changed since it was compiled (remove it and run `ninja {}`)", binary_path().string(), name));
+  }
+  descriptor_ = Descriptor::find_in(binary_);
+}
+
+std::string Subject::origin() const { return sweep().family_directory + "/family.json"; }
+
+std::string Subject::descriptor_fault() const {
+  if (!descriptor_) return "";
+  for (const auto& [key, value] : descriptor_->entries()) {
+    if (values_.contains(key) && plain_text(values_[key]) != value) {
+      return fmt::format("its descriptor says {}={}, but its name and parameters say {}", key, value, plain_text(values_[key]));
+    }
+  }
+  return "";
+}
+
+std::shared_ptr<const Operation> Subject::operation(const Json& problem) const {
+  return make_operation({.declaration = sweep().operation, .values = values_, .problem = problem, .target = target_,
+                         .family = instance_.family, .origin = origin(), .reference_binary = tree_.paths().reference(instance_.family)});
+}
+
+std::optional<DeclaredLaunch> Subject::declared_launch(const Operation& operation) const {
+  if (instance_.kind != "kernel" || !sweep().operation.contains("launch")) return std::nullopt;
+  Json values = values_;
+  values.update(operation.problem());
+  return DeclaredLaunch(Declaration(sweep().operation["launch"], values, origin() + ": launch"),
+                        Declaration(operation.scalars(), values, origin() + ": operation.scalars"), operation.workload());
+}
+
+Run Subject::new_run(const Json& problem) const {
+  Run run{.problem = problem, .key = problem_key(problem), .group = "program " + instance_.family};
+  if (instance_.kind != "program") {
+    const std::shared_ptr<const Operation> made = operation(problem);
+    static_cast<void>(declared_launch(*made));
+    run = {.problem = made->problem(), .key = made->workload().key, .group = made->workload().group};
+  }
+  run.reproduce = "bin/kernelfarm run " + instance_.name;
+  for (const auto& [key, value] : problem.items()) {
+    const bool is_problem_key = sweep().problem_defaults.empty() || sweep().problem_defaults.contains(key);
+    if (is_problem_key) run.reproduce += " " + shell_word("-" + key + "=" + plain_text(value));
+  }
+  return run;
+}
+
+std::unique_ptr<Launcher> Subject::launcher(Device& device, const Operation& operation, std::unique_ptr<CodeObject>& code) const {
+  if (instance_.kind == "module") return make_module_launcher(device, binary_path(), operation);
+  code = device.load(binary_);
+  if (const std::optional<DeclaredLaunch> declared = declared_launch(operation)) return declared->launcher(device, *code);
+  if (!descriptor_) throw InputError(origin() + ": the kernel carries no descriptor, so the family needs \"launch\"");
+  return operation.launcher(device, *code, *descriptor_);
+}
+
+}  // namespace kernelfarm

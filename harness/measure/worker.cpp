@@ -1,0 +1,150 @@
+#include "measure/worker.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "core/error.hpp"
+#include "measure/gpu_lock.hpp"
+
+namespace kernelfarm {
+namespace {
+
+/// For the steps that are not the instance's: opening the device, and making inputs and references.
+constexpr double preparation_seconds = 600;
+constexpr double final_sample_ms = 2;
+
+void apply(Run& run, const Verdict& verdict) {
+  run.verification = verdict.verification;
+  if (verdict.reason.empty()) return;
+  run.status = Status::wrong;
+  run.reason = verdict.reason;
+}
+
+Json failure(Status status, const std::string& reason) { return {{"status", status}, {"reason", reason}}; }
+
+}  // namespace
+
+Worker::Worker(const Target& target, int ordinal, Path verifier_path)
+    : target_(target), ordinal_(ordinal), verifier_path_(std::move(verifier_path)) {}
+
+bool Worker::serve(Channel& channel) {
+  channel_ = &channel;
+  while (const std::optional<Json> request = channel.receive()) {
+    Json reply = answer(*request);
+    ::alarm(0);
+    if (entries_.empty()) gpu_lock_ = {};
+    const Json& outcome = reply.contains("run") ? reply["run"] : reply;
+    const bool spent = is_failure(outcome.value("status", Status::ok));
+    reply["spent"] = spent;
+    if (!channel.send(reply) || spent) return !spent;
+  }
+  return true;
+}
+
+Json Worker::answer(const Json& request) {
+  try {
+    return act(request);
+  } catch (const NoDevice& error) {
+    return failure(Status::no_device, error.what());
+  } catch (const Unsupported& error) {
+    return failure(Status::unsupported, error.what());
+  } catch (const InputError& error) {
+    testbeds_.clear();
+    return {{"input_error", error.what()}};
+  } catch (const Deadlock& error) {
+    return failure(Status::hung, error.what());
+  } catch (const std::exception& error) {
+    return failure(Status::crashed, error.what());
+  }
+}
+
+Json Worker::act(const Json& request) {
+  const std::string action = request.at("action");
+  if (action == "sample" || action == "recheck") {
+    Entry& entry = entries_.at(request.at("slot").get<int>());
+    allow(entry.timeout);
+    if (action == "sample") return {{"ms", entry.trial->sample_ms()}};
+    apply(entry.run, entry.trial->verify_recording());
+    const DeviceConditions conditions = device_->conditions();
+    return {{"run", entry.run}, {"throttled", conditions.throttled}, {"other_processes", conditions.other_processes}};
+  }
+
+  if (!device_) {
+    allow(preparation_seconds);
+    device_ = open_device(target_, ordinal_);
+  }
+  const DeviceInfo& info = device_->info();
+  Json reply{{"device", DeviceIdentity{info.name, info.id, info.driver}}};
+  if (action == "run") {
+    reply["run"] = run(request);
+  } else if (action == "enter") {
+    Entry entry = load_and_verify(request, {});
+    if (entry.run.status == Status::ok) entry.trial->record(final_sample_ms);
+    reply["run"] = entry.run;
+    entries_[request.at("slot").get<int>()] = std::move(entry);
+  }
+  return reply;
+}
+
+void Worker::allow(double seconds) {
+  // The client ends a step that overruns. The alarm is for when the client has died.
+  ::alarm(seconds > 0 ? static_cast<unsigned>(std::min(seconds, 1e9)) + 3 : 0);
+  static_cast<void>(channel_->send({{"limit", seconds}}));
+}
+
+void Worker::hold_gpu() {
+  if (gpu_lock_ || target_.emulated) return;
+  allow(0);
+  gpu_lock_ = lock_gpu(device_->info().id);
+}
+
+void Worker::give_testbed(Trial& trial, const RunOptions& options) {
+  if (!verifier_) verifier_ = std::make_unique<Verifier>(*device_, target_.emulated ? "" : read_file(verifier_path_));
+  const Workload& workload = trial.operation()->workload();
+  const std::string key = json_text(Json::array({trial.operation()->identity(), options}));
+  const auto known = std::ranges::find(testbeds_, key, &CachedTestbed::key);
+  if (known != testbeds_.end()) {
+    testbeds_.splice(testbeds_.begin(), testbeds_, known);
+  } else {
+    const std::size_t bytes = Testbed::memory_needed(workload, device_->info());
+    std::size_t kept = bytes;
+    std::erase_if(testbeds_, [&](const CachedTestbed& old) { return (kept += old.bytes) > device_->info().memory_bytes / 2; });
+    testbeds_.push_front({key, bytes, std::make_shared<Testbed>(*verifier_, trial.operation(), options), std::numeric_limits<double>::infinity()});
+  }
+  trial.use(testbeds_.front().testbed);
+}
+
+Worker::Entry Worker::load_and_verify(const Json& request, const RunOptions& options) {
+  const Tree tree(request.at("tree").get<std::string>());
+  const Subject subject(tree, request.at("name"));
+  Entry entry{nullptr, subject.new_run(request.at("problem")), subject.sweep().run_timeout};
+  hold_gpu();
+  allow(entry.timeout);
+  entry.trial = std::make_unique<Trial>(*device_, subject, request.at("problem"));
+  allow(std::max(preparation_seconds, entry.timeout));
+  give_testbed(*entry.trial, options);
+  allow(entry.timeout);
+  const Verdict verdict = entry.trial->verify();
+  if (options.verify != verify_nothing) apply(entry.run, verdict);
+  return entry;
+}
+
+Run Worker::run(const Json& request) {
+  const auto options = request.at("options").get<RunOptions>();
+  Entry entry = load_and_verify(request, options);
+  CachedTestbed& cached = testbeds_.front();
+  if (!options.output.empty()) write_file_atomically(options.output, npy_bytes(cached.testbed->output().download()));
+  if (target_.emulated || (entry.run.status != Status::ok && !options.time_wrong_results)) return entry.run;
+
+  const double milliseconds = entry.trial->screen_ms(options, cached.best_ms);
+  if (options.verify != verify_nothing && entry.run.status == Status::ok) apply(entry.run, entry.trial->verify_recording());
+  if (entry.run.status == Status::ok) cached.best_ms = std::min(cached.best_ms, milliseconds);
+  if (entry.run.status == Status::ok || options.time_wrong_results) entry.run.performance = entry.trial->performance(milliseconds);
+  return entry.run;
+}
+
+}  // namespace kernelfarm

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <memory>
+
+#include "core/tree.hpp"
+#include "measure/channel.hpp"
+
+namespace kernelfarm {
+
+/// The client's end of a Worker, and its watchdog. The calling process must never open a device itself:
+/// workers are forked from it.
+class WorkerLink {
+ public:
+  /// A new worker that ends with this link.
+  static std::unique_ptr<WorkerLink> start_private(const Tree& tree, int ordinal);
+
+  /// The tree's warm worker for this GPU, started if need be. Others wait until this link ends.
+  static std::unique_ptr<WorkerLink> join_warm(const Tree& tree, int ordinal);
+
+  /// A warm worker comes with the `turn` that keeps its other clients waiting.
+  WorkerLink(FileHandle socket, pid_t process, FileHandle turn, bool used);
+  ~WorkerLink();
+
+  /// The reply. A worker that dies or overruns gives {"status": crashed or hung, "reason"}. Throws InputError.
+  Json ask(const Json& request);
+
+  /// False once the worker has ended.
+  [[nodiscard]] bool usable() const { return process_ > 0; }
+
+  /// Whether the worker has run a kernel.
+  [[nodiscard]] bool used() const { return used_; }
+
+  /// Ends the worker and waits until it has gone. Returns the signal that ended a child, or 0.
+  int end();
+
+ private:
+  FileHandle turn_;
+  Channel channel_;
+  pid_t process_;
+  bool is_child_;
+  bool used_;
+};
+
+/// Ends the tree's warm workers, each once it is idle.
+void stop_workers(const Tree& tree);
+
+}  // namespace kernelfarm

@@ -1,0 +1,81 @@
+#include "operations/declaration.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "core/error.hpp"
+#include "space/expression.hpp"
+
+namespace kernelfarm {
+
+Declaration::Declaration(Json json, const Json& values, std::string place)
+    : json_(std::move(json)), values_(&values), place_(std::move(place)) {}
+
+void Declaration::refuse(const std::string& cause) const { throw InputError(place_ + ": " + cause); }
+
+Declaration Declaration::operator[](const std::string& key) const {
+  if (!has(key)) refuse(fmt::format("\"{}\" is missing", key));
+  return {json_[key], *values_, place_ + "." + key};
+}
+
+std::vector<std::string> Declaration::keys() const {
+  if (!json_.is_object()) refuse("must be an object");
+  std::vector<std::string> names;
+  for (const auto& member : json_.items()) names.push_back(member.key());
+  return names;
+}
+
+std::vector<Declaration> Declaration::list() const {
+  if (!json_.is_array()) return {*this};
+  std::vector<Declaration> elements;
+  for (const Json& element : json_) elements.emplace_back(element, *values_, fmt::format("{}[{}]", place_, elements.size()));
+  return elements;
+}
+
+void Declaration::allow_only(std::initializer_list<std::string_view> known) const {
+  for (const std::string& key : keys()) {
+    if (std::ranges::find(known, key) != known.end()) continue;
+    std::string names;
+    for (const std::string_view name : known) names += fmt::format(" {}", name);
+    refuse(fmt::format("unknown key \"{}\" (known keys:{})", key, names));
+  }
+}
+
+Json Declaration::evaluate() const {
+  return json_.is_string() ? evaluate_expression(json_.get<std::string>(), *values_, place_) : json_;
+}
+
+std::string Declaration::text() const {
+  if (!json_.is_string()) refuse("must be a string");
+  return json_.get<std::string>();
+}
+
+bool Declaration::truth() const {
+  const Json value = evaluate();
+  if (!value.is_boolean()) refuse(json_text(value) + " is not true or false");
+  return value.get<bool>();
+}
+
+std::int64_t Declaration::integer(std::int64_t least, std::int64_t most) const {
+  const Json value = evaluate();
+  if (!value.is_number_integer() || value.get<std::int64_t>() < least || value.get<std::int64_t>() > most) {
+    refuse(fmt::format("{} is not an integer from {} to {}", json_text(value), least, most));
+  }
+  return value.get<std::int64_t>();
+}
+
+double Declaration::real() const {
+  const std::string written = plain_text(json_);
+  double number = 0;
+  const char* end = written.data() + written.size();
+  const auto parsed = std::from_chars(written.data(), end, number);
+  if (parsed.ec == std::errc() && parsed.ptr == end) return number;
+  const Json value = evaluate();
+  if (!value.is_number()) refuse(json_text(value) + " is not a number");
+  return value.get<double>();
+}
+
+}  // namespace kernelfarm
