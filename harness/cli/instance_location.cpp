@@ -20,14 +20,17 @@ InstanceLocation locate_instance(const std::string& name_or_path) {
   }
   for (const Path& candidate : candidates) {
     std::error_code unusable;
-    const std::optional<Path> root = std::filesystem::exists(candidate, unusable) ? Tree::find_root(candidate) : std::nullopt;
+    const std::optional<Path> root =
+        std::filesystem::exists(candidate, unusable) ? Tree::find_root(candidate) : std::nullopt;
     if (!root) continue;
     const Path path = candidate.lexically_normal();
-    for (const std::string& name : {path.filename().string(), path.parent_path().filename().string(), benchmark_link_instance(path)}) {
+    for (const std::string& name :
+         {path.filename().string(), path.parent_path().filename().string(), benchmark_link_instance(path)}) {
       if (std::filesystem::exists(TreePaths{*root}.instance(name), unusable)) return {*root, name};
     }
   }
-  throw InputError(name_or_path + ": not an instance of a build tree (instances/index.txt there lists their names)");
+  throw InputError(name_or_path +
+                   ": not an instance of a build tree (instances/index.txt there lists their names)");
 }
 
 }  // namespace kernelfarm

@@ -11,8 +11,8 @@ struct InstanceLocation {
   std::string name;
 };
 
-/// Takes the path of an instance's binary, folder or bin/benchmark_ link, or its name in the tree that holds this
-/// program or the current folder. A relative path may start at either. Throws InputError.
+/// Takes the path of an instance's binary, folder or bin/benchmark_ link, or its name in the tree that holds
+/// this program or the current folder. A relative path may start at either. Throws InputError.
 InstanceLocation locate_instance(const std::string& name_or_path);
 
 /// The instance that a program of this name stands for, or nothing.

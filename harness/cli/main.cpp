@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/instance_location.hpp"
 #include "cli/subcommands.hpp"
 #include "core/error.hpp"
 
@@ -21,6 +22,9 @@ const std::vector<Subcommand>& subcommands() {
   static const std::vector<Subcommand> table{
       {"list", list_command, "Print the instances of a sweep"},
       {"generate", generate_command, "Write kernels as self-contained headers"},
+      {"run", run_command, "Verify and time one instance"},
+      {"test", test_command, ""},
+      {"workers", workers_command, ""},
   };
   return table;
 }
@@ -36,6 +40,11 @@ void print_usage(std::FILE* stream) {
 }
 
 int run_subcommand(const Arguments& words) {
+  if (!words.empty() && !benchmark_link_instance(words[0]).empty()) {
+    Arguments arguments(words.begin() + 1, words.end());
+    arguments.insert(arguments.begin(), benchmark_link_instance(words[0]));
+    return run_command(arguments);
+  }
   if (words.size() < 2) {
     print_usage(stderr);
     return exit_bad_input;

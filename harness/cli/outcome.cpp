@@ -6,16 +6,20 @@ namespace kernelfarm {
 
 std::string performance_text(const std::optional<Performance>& performance) {
   if (!performance) return "not timed";
-  return fmt::format("{:.6g} ms, {:.6g} TFlops, {:.6g} GB/s", performance->latency_ms, performance->tflops, performance->bandwidth_gb_s);
+  return fmt::format("{:.6g} ms, {:.6g} TFlops, {:.6g} GB/s", performance->latency_ms, performance->tflops,
+                     performance->bandwidth_gb_s);
 }
 
 std::string outcome_text(const Record& record) {
-  std::string text = fmt::format("{}: {}{}\n", record.name, status_name(record.status),
-                                 record.reused ? " (record reused: nothing has changed; KERNELFARM_RERUN measures again)" : "");
+  std::string text = fmt::format(
+      "{}: {}{}\n", record.name, status_name(record.status),
+      record.reused ? " (record reused: nothing has changed; KERNELFARM_RERUN measures again)" : "");
   if (record.runs.empty() || record.status == Status::no_device) return text + record.reason + "\n";
   for (const Run& run : record.runs) {
-    text += fmt::format("Problem: {}: {}{}{}\n", run.key, status_name(run.status), run.reason.empty() ? "" : ": ", run.reason);
-    if (run.verification) text += fmt::format("Verification: {}\n", run.verification->passed ? "PASS" : "FAIL");
+    text += fmt::format("Problem: {}: {}{}{}\n", run.key, status_name(run.status),
+                        run.reason.empty() ? "" : ": ", run.reason);
+    if (run.verification)
+      text += fmt::format("Verification: {}\n", run.verification->passed ? "PASS" : "FAIL");
     if (run.status == Status::ok) text += fmt::format("Perf: {}\n", performance_text(run.performance));
     if (is_failure(run.status)) text += fmt::format("Reproduce: {}\n", run.reproduce);
   }

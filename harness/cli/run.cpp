@@ -8,6 +8,7 @@
 #include "cli/outcome.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/subcommands.hpp"
+#include "core/csv.hpp"
 #include "measure/guarded_tensor.hpp"
 #include "measure/runner.hpp"
 #include "space/problems.hpp"
@@ -34,7 +35,8 @@ Json problem_from(RunFlags& flags, const Subject& subject) {
   const Sweep& sweep = subject.sweep();
   take_sizes_from_files(flags, sweep.problem_defaults);
   // The default sizes would take hours under emulation.
-  if (flags.problem.empty() && subject.target().emulated && !sweep.problems.empty()) return sweep.problems.front();
+  if (flags.problem.empty() && subject.target().emulated && !sweep.problems.empty())
+    return sweep.problems.front();
   return ProblemKeys(sweep.problem_keys).normalise(flags.problem, "run");
 }
 
@@ -46,15 +48,18 @@ void bind_input_files(RunOptions& options, const Subject& subject, const Json& p
   std::map<std::string, std::string> bound;
   for (const auto& [flag, path] : options.inputs) {
     const std::string name = flag.starts_with("input_") ? flag.substr(6) : flag;
-    auto index = static_cast<std::size_t>(std::ranges::find(tensors, name, &TensorSpec::name) - tensors.begin());
+    auto index =
+        static_cast<std::size_t>(std::ranges::find(tensors, name, &TensorSpec::name) - tensors.begin());
     if (index == tensors.size() && (name == "a" || name == "b")) index = name == "a" ? 0 : 1;
-    if (index >= tensors.size()) throw InputError(fmt::format("-{}: this kernel has no input \"{}\"", flag, name));
+    if (index >= tensors.size())
+      throw InputError(fmt::format("-{}: this kernel has no input \"{}\"", flag, name));
     read_tensor_file(path, tensors[index]);
     bound[tensors[index].name] = std::filesystem::absolute(path);
   }
   options.inputs = bound;
   if (!options.output.empty() && ::access(Path(options.output).parent_path().c_str(), W_OK) != 0) {
-    throw InputError(fmt::format("-output: {}: its folder does not exist or cannot be written", options.output));
+    throw InputError(
+        fmt::format("-output: {}: its folder does not exist or cannot be written", options.output));
   }
 }
 
@@ -90,15 +95,18 @@ void append_csv_row(const Path& path, const Record& record, int metric) {
 
 void print_run(const Record& record, const RunFlags& flags, const Json& problem) {
   if (flags.log) {
-    fmt::print(stderr, "Kernel: {}\nResources: {}\nDevice: {}\nTiming: {}\n", record.type_string, json_text(record.compile.resources),
-               record.device ? record.device->name + ", " + record.device->driver : "none", record.timing_method);
+    fmt::print(stderr, "Kernel: {}\nResources: {}\nDevice: {}\nTiming: {}\n", record.type_string,
+               json_text(record.compile.resources),
+               record.device ? record.device->name + ", " + record.device->driver : "none",
+               record.timing_method);
   }
   if (flags.json_output) {
     fmt::print("{}\n", json_text(result_object(record, problem), 2));
     return;
   }
   fmt::print("{}", outcome_text(record));
-  const std::optional<Performance> figures = record.runs.empty() ? std::nullopt : record.runs.front().performance;
+  const std::optional<Performance> figures =
+      record.runs.empty() ? std::nullopt : record.runs.front().performance;
   if (!figures) return;
   fmt::print("{}: {:.6g}\n", std::array{"latency(ms)", "tflops(TFlops)", "bandwidth(GB/s)"}.at(flags.metric),
              std::array{figures->latency_ms, figures->tflops, figures->bandwidth_gb_s}.at(flags.metric));
@@ -120,9 +128,11 @@ int run_command(const Arguments& arguments) {
 
   const Record record = Runner(tree, 0, false).run(subject, {problem}, flags.options);
   print_run(record, flags, problem);
-  if (!flags.csv_filename.empty() && record.status == Status::ok) append_csv_row(flags.csv_filename + ".csv", record, flags.metric);
+  if (!flags.csv_filename.empty() && record.status == Status::ok)
+    append_csv_row(flags.csv_filename + ".csv", record, flags.metric);
   const char* required = std::getenv("KERNELFARM_REQUIRE_GPU");
-  const bool asked = required != nullptr && *required != 0 && parse_switch("KERNELFARM_REQUIRE_GPU", required);
+  const bool asked =
+      required != nullptr && *required != 0 && parse_switch("KERNELFARM_REQUIRE_GPU", required);
   return exit_status_of(record, asked || tree.settings().require_gpu);
 }
 

@@ -23,16 +23,21 @@ int parse_count(const std::string& key, const std::string& value, int least, int
 
 void set_run_flag(RunFlags& flags, const std::string& key, const std::string& value) {
   RunOptions& options = flags.options;
-  const std::map<std::string_view, bool*> switches{
-      {"timer", &options.device_timer}, {"flush_cache", &options.cold_cache}, {"log", &flags.log}, {"json_output", &flags.json_output}};
+  const std::map<std::string_view, bool*> switches{{"timer", &options.device_timer},
+                                                   {"flush_cache", &options.cold_cache},
+                                                   {"log", &flags.log},
+                                                   {"json_output", &flags.json_output}};
   struct Count {
     int* value;
     int least;
     int most;
   };
   const std::map<std::string_view, Count> counts{
-      {"verify", {&options.verify, 0, 2}}, {"init", {&options.values, 0, 2}}, {"metric", {&flags.metric, 0, 2}},
-      {"warmup", {&options.warmup, 0, most_launches}}, {"repeat", {&options.repeat, 1, most_launches}},
+      {"verify", {&options.verify, 0, 2}},
+      {"init", {&options.values, 0, 2}},
+      {"metric", {&flags.metric, 0, 2}},
+      {"warmup", {&options.warmup, 0, most_launches}},
+      {"repeat", {&options.repeat, 1, most_launches}},
       {"rotating_count", {&options.rotating_count, 0, most_launches}}};
   if (const auto flag = switches.find(key); flag != switches.end()) {
     *flag->second = parse_switch("-" + key, value);
@@ -75,7 +80,8 @@ RunFlags parse_run_flags(const Arguments& arguments) {
       set_run_flag(flags, word.substr(start, equals - start), word.substr(equals + 1));
     }
   }
-  if (flags.instance.empty() && !flags.help) throw InputError("run: name an instance (see `kernelfarm run --help`)");
+  if (flags.instance.empty() && !flags.help)
+    throw InputError("run: name an instance (see `kernelfarm run --help`)");
   return flags;
 }
 

@@ -7,5 +7,8 @@ namespace kernelfarm {
 // Each lies in the file of its name, and returns the exit status.
 int generate_command(const Arguments& arguments);
 int list_command(const Arguments& arguments);
+int run_command(const Arguments& arguments);
+int test_command(const Arguments& arguments);
+int workers_command(const Arguments& arguments);
 
 }  // namespace kernelfarm

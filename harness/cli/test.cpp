@@ -19,12 +19,14 @@ int allotted_gpu() {
 
 void print_measurement(const std::string& name, double value) {
   if (!std::isfinite(value)) return;
-  fmt::print("<CTestMeasurement type=\"numeric/double\" name=\"{}\">{:.6g}</CTestMeasurement>\n", name, value);
+  fmt::print("<CTestMeasurement type=\"numeric/double\" name=\"{}\">{:.6g}</CTestMeasurement>\n", name,
+             value);
 }
 
 void print_measurements(const Record& record) {
   print_measurement("compile_seconds", record.compile.seconds);
-  if (record.compile.resources.contains("registers")) print_measurement("registers", record.compile.resources["registers"]);
+  if (record.compile.resources.contains("registers"))
+    print_measurement("registers", record.compile.resources["registers"]);
   bool first = true;
   for (const Run& run : record.runs) {
     if (!run.verification && !run.performance) continue;
@@ -43,7 +45,8 @@ void print_measurements(const Record& record) {
 int test_command(const Arguments& arguments) {
   std::string root;
   std::string name;
-  CommandLine line("test", "One instance's CTest test: verifies and screens it, and writes its record.", "  kernelfarm test build/sweep NAME\n");
+  CommandLine line("test", "One instance's CTest test: verifies and screens it, and writes its record.",
+                   "  kernelfarm test build/sweep NAME\n");
   line.add("BUILD_DIR", root, "The build tree").required();
   line.add("INSTANCE", name, "The instance's name").required();
   if (!line.parse(arguments)) return exit_done;
@@ -68,7 +71,8 @@ int test_command(const Arguments& arguments) {
   print_measurements(*record);
   const std::vector<Status>& allowed = tree.settings().allow;
   const int status = exit_status_of(*record, tree.settings().require_gpu);
-  return status == exit_failed && std::ranges::find(allowed, record->status) != allowed.end() ? exit_skipped : status;
+  return status == exit_failed && std::ranges::find(allowed, record->status) != allowed.end() ? exit_skipped
+                                                                                              : status;
 }
 
 }  // namespace kernelfarm

@@ -26,7 +26,8 @@ void start_workers(const Tree& tree) {
 int workers_command(const Arguments& arguments) {
   std::string action;
   std::string root;
-  CommandLine line("workers", "Starts or stops a tree's warm workers, or counts its GPUs.", "  kernelfarm workers stop build/sweep\n");
+  CommandLine line("workers", "Starts or stops a tree's warm workers, or counts its GPUs.",
+                   "  kernelfarm workers stop build/sweep\n");
   line.add("ACTION", action, "start, stop or count").required();
   line.add("BUILD_DIR", root, "The build tree").required();
   if (!line.parse(arguments)) return exit_done;

@@ -122,9 +122,12 @@ std::optional<CompileResult> Tree::compile_result(const std::string& name) const
 }
 
 std::string Tree::fingerprint(const Instance& instance, const CompileResult& compile) const {
-  return sha256(
-      json_text(Json::array({settings_.arch, compile.status, compile.hash, instance.config, instance.derived,
-                             sweep(instance.sweeps.at(0)).operation, problems(instance)})));
+  const Json& operation = sweep(instance.sweeps.at(0)).operation;
+  const Path reference = paths_.reference(instance.family);
+  const bool has_reference = operation.contains("reference") && std::filesystem::exists(reference);
+  return sha256(json_text(
+      Json::array({settings_.arch, compile.status, compile.hash, instance.config, instance.derived, operation,
+                   has_reference ? sha256(read_file(reference)) : "", problems(instance)})));
 }
 
 Record Tree::new_record(const Instance& instance, const CompileResult& compile) const {

@@ -88,6 +88,10 @@ struct TreePaths {
   [[nodiscard]] Path record(const std::string& name) const { return root / "results" / (name + ".json"); }
   /// The code object that makes inputs, references and comparisons on the GPU.
   [[nodiscard]] Path verifier() const { return root / "instances/verifier.bin"; }
+  /// The reference kernel of a family with an operation of its own.
+  [[nodiscard]] Path reference(const std::string& family) const {
+    return root / "instances" / (family + ".reference.bin");
+  }
   [[nodiscard]] Path report() const { return root / "report"; }
 };
 

@@ -27,7 +27,8 @@ GpuRuntime runtime_for(const Target& target) {
 #ifdef KERNELFARM_WITH_HIP
   if (target.vendor == Vendor::amd) return hip_runtime();
 #endif
-  throw NoDevice(fmt::format("KernelFarm was built without the headers of {}", target.vendor == Vendor::amd ? "HIP" : "CUDA"));
+  throw NoDevice(fmt::format("KernelFarm was built without the headers of {}",
+                             target.vendor == Vendor::amd ? "HIP" : "CUDA"));
 }
 
 /// The runtime's numbers for the GPUs that run code built for `target`.
@@ -39,7 +40,8 @@ std::vector<int> matching_gpus(const GpuRuntime& runtime, const Target& target) 
     if (find_target(gpus[index]) == &target) matching.push_back(static_cast<int>(index));
     others += " " + gpus[index];
   }
-  if (matching.empty()) throw NoDevice(fmt::format("no {} GPU{}{}", target.name, gpus.empty() ? "" : "; found:", others));
+  if (matching.empty())
+    throw NoDevice(fmt::format("no {} GPU{}{}", target.name, gpus.empty() ? "" : "; found:", others));
   return matching;
 }
 
@@ -51,7 +53,8 @@ std::string kernel_module_version(const std::string& module) {
   return file >> version ? fmt::format(", {} {}", module, version) : "";
 }
 
-std::unique_ptr<Recording> Device::record(std::function<void()> /*enqueue*/) {  // NOLINT(*-value-param): overrides keep it
+std::unique_ptr<Recording> Device::record(
+    std::function<void()> /*enqueue*/) {  // NOLINT(*-value-param): overrides keep it
   throw DeviceError(info().name + " is never timed");
 }
 
@@ -79,7 +82,8 @@ std::unique_ptr<Device> open_device(const Target& target, int ordinal) {
     return runtime.open(target, current);
   }
   if (static_cast<std::size_t>(ordinal) >= matching.size()) {
-    throw NoDevice(fmt::format("there is no {} GPU number {}: {} visible", target.name, ordinal, matching.size()));
+    throw NoDevice(
+        fmt::format("there is no {} GPU number {}: {} visible", target.name, ordinal, matching.size()));
   }
   return runtime.open(target, matching[ordinal]);
 }

@@ -27,7 +27,8 @@ using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
 inline std::array<void*, 64> argument_pointers(std::span<const KernelArgument> arguments) {
   std::array<void*, 64> pointers{};
   if (arguments.size() > pointers.size()) throw DeviceError("a kernel can take at most 64 arguments");
-  for (std::size_t index = 0; index < arguments.size(); ++index) pointers[index] = const_cast<void*>(arguments[index].data);
+  for (std::size_t index = 0; index < arguments.size(); ++index)
+    pointers[index] = const_cast<void*>(arguments[index].data);
   return pointers;
 }
 

@@ -4,8 +4,8 @@
 
 namespace kernelfarm {
 
-verifier::Tolerance error_bound(const Workload& workload, const TensorSpec& output, const Arithmetic& arithmetic,
-                                const Target& target, bool random_signs) {
+verifier::Tolerance error_bound(const Workload& workload, const TensorSpec& output,
+                                const Arithmetic& arithmetic, const Target& target, bool random_signs) {
   if (workload.tolerance) return *workload.tolerance;
   const auto products = static_cast<double>(workload.reduction);
   const auto partials = static_cast<double>(arithmetic.rounded_partials);

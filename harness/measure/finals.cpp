@@ -7,16 +7,21 @@
 
 namespace kernelfarm {
 
-FinalsSession::FinalsSession(std::vector<Entrant> entrants, Json problem) : entrants_(std::move(entrants)), problem_(std::move(problem)) {
-  for (const Entrant& entrant : entrants_) runs_.push_back(Subject(*entrant.tree, entrant.name).new_run(problem_));
+FinalsSession::FinalsSession(std::vector<Entrant> entrants, Json problem)
+    : entrants_(std::move(entrants)), problem_(std::move(problem)) {
+  for (const Entrant& entrant : entrants_)
+    runs_.push_back(Subject(*entrant.tree, entrant.name).new_run(problem_));
   enter_all();
 }
 
 FinalsSession::~FinalsSession() = default;
 
 Json FinalsSession::ask(std::size_t entrant, const char* action) {
-  Json reply = worker_->ask({{"action", action}, {"slot", entrant}, {"tree", entrants_[entrant].tree->paths().root.string()},
-                             {"name", entrants_[entrant].name}, {"problem", problem_}});
+  Json reply = worker_->ask({{"action", action},
+                             {"slot", entrant},
+                             {"tree", entrants_[entrant].tree->paths().root.string()},
+                             {"name", entrants_[entrant].name},
+                             {"problem", problem_}});
   if (reply.contains("device")) device_ = reply["device"].get<DeviceIdentity>();
   if (!reply.contains("ms")) runs_[entrant] = run_from_reply(reply, runs_[entrant]);
   return reply;

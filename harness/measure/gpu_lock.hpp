@@ -6,7 +6,8 @@
 
 namespace kernelfarm {
 
-/// Waits until no other KernelFarm process, of any tree or user, works on this GPU. Held until the handle closes.
+/// Waits until no other KernelFarm process, of any tree or user, works on this GPU. Held until the handle
+/// closes.
 [[nodiscard]] FileHandle lock_gpu(const std::string& device_id);
 
 }  // namespace kernelfarm

@@ -22,7 +22,10 @@ std::int64_t memory_offset(const TensorSpec& spec, const verifier::TensorView& v
 }  // namespace
 
 GuardedTensor::GuardedTensor(Device& device, TensorSpec spec, std::uint8_t guard)
-    : device_(&device), spec_(std::move(spec)), guard_(guard), buffer_(device, spec_.span_bytes() + 2 * band_bytes) {
+    : device_(&device),
+      spec_(std::move(spec)),
+      guard_(guard),
+      buffer_(device, spec_.span_bytes() + 2 * band_bytes) {
   device.fill(buffer_.get(), guard, buffer_.bytes(), device.stream());
 }
 
@@ -33,17 +36,21 @@ void GuardedTensor::poison() const {
   const std::size_t element = abi::bits_of(spec_.format) / 8;
   const bool fnuz = abi::float_layout(spec_.format).specials == abi::Specials::negative_zero_is_nan;
   device_->fill(buffer_.get(), guard_, buffer_.bytes(), device_->stream());
-  device_->fill_rows(data(), fnuz ? 0x80 : 0xFF, memory.columns * element, memory.rows, memory.pitch * element, device_->stream());
+  device_->fill_rows(data(), fnuz ? 0x80 : 0xFF, memory.columns * element, memory.rows,
+                     memory.pitch * element, device_->stream());
 }
 
 std::int64_t GuardedTensor::stray_bytes(Verifier& verifier) const {
   const verifier::TensorView memory = view();
   const long long element = abi::bits_of(spec_.format) / 8;
   const auto band_pitch = static_cast<long long>(buffer_.bytes() - band_bytes);
-  std::int64_t strays = verifier.count_strays({buffer_.get(), NumberFormat::uint8, 2, band_bytes, band_pitch}, guard_);
+  std::int64_t strays =
+      verifier.count_strays({buffer_.get(), NumberFormat::uint8, 2, band_bytes, band_pitch}, guard_);
   if (memory.pitch > memory.columns) {
-    strays += verifier.count_strays({static_cast<char*>(data()) + memory.columns * element, NumberFormat::uint8, memory.rows - 1,
-                                     (memory.pitch - memory.columns) * element, memory.pitch * element}, guard_);
+    strays += verifier.count_strays(
+        {static_cast<char*>(data()) + memory.columns * element, NumberFormat::uint8, memory.rows - 1,
+         (memory.pitch - memory.columns) * element, memory.pitch * element},
+        guard_);
   }
   return strays;
 }
@@ -69,7 +76,8 @@ NpyArray GuardedTensor::download() const {
   const verifier::TensorView memory = view();
   NpyArray array{spec_.shape, std::vector<double>(memory.elements())};
   for (std::int64_t element = 0; element < memory.elements(); ++element) {
-    array.values[element] = abi::load_number(bytes.data(), spec_.format, memory_offset(spec_, memory, element));
+    array.values[element] =
+        abi::load_number(bytes.data(), spec_.format, memory_offset(spec_, memory, element));
   }
   return array;
 }
@@ -77,7 +85,8 @@ NpyArray GuardedTensor::download() const {
 NpyArray read_tensor_file(const std::string& path, const TensorSpec& spec) {
   NpyArray array = parse_npy(read_file(path), path);
   if (array.shape != spec.shape) {
-    throw InputError(fmt::format("{}: its shape is {}, but {} of this problem is {}", path, shape_text(array.shape), spec.name, shape_text(spec.shape)));
+    throw InputError(fmt::format("{}: its shape is {}, but {} of this problem is {}", path,
+                                 shape_text(array.shape), spec.name, shape_text(spec.shape)));
   }
   const auto is_byte = [](double value) { return value >= 0 && value <= 255 && value == std::floor(value); };
   if (spec.format == NumberFormat::e8m0 && !std::ranges::all_of(array.values, is_byte)) {

@@ -21,8 +21,10 @@ verifier::Fill exact_fill(verifier::Fill fill, const Workload& workload, bool sp
   return fill;
 }
 
-verifier::Fill fill_for(const GuardedTensor& tensor, std::uint64_t seed, const Workload& workload, InputKind kind, int values) {
-  verifier::Fill fill{.tensor = tensor.view(), .pattern = Pattern::constant, .size = 1, .density = 1, .seed = seed};
+verifier::Fill fill_for(const GuardedTensor& tensor, std::uint64_t seed, const Workload& workload,
+                        InputKind kind, int values) {
+  verifier::Fill fill{
+      .tensor = tensor.view(), .pattern = Pattern::constant, .size = 1, .density = 1, .seed = seed};
   const NumberFormat format = fill.tensor.format;
   const bool chosen = kind == InputKind::chosen;
   if (chosen && values == all_ones) return fill;
@@ -50,14 +52,16 @@ verifier::Fill fill_for(const GuardedTensor& tensor, std::uint64_t seed, const W
 }
 
 /// Two buffers an output: its values and its norms.
-std::vector<verifier::Expectation> allocate_expectations(Device& device, const Operation& operation, std::vector<DeviceBuffer>& buffers) {
+std::vector<verifier::Expectation> allocate_expectations(Device& device, const Operation& operation,
+                                                         std::vector<DeviceBuffer>& buffers) {
   std::vector<verifier::Expectation> expectations;
   for (const TensorSpec& output : operation.workload().outputs) {
     const NumberFormat format = operation.reference_format(output);
     const auto elements = static_cast<std::size_t>(output.elements());
     const std::size_t bytes = elements * abi::bits_of(format) / 8;
     void* values = buffers.emplace_back(device, bytes).get();
-    auto* norms = buffers.emplace_back(device, operation.workload().tolerance ? 0 : elements * sizeof(float)).get<float>();
+    auto* norms = buffers.emplace_back(device, operation.workload().tolerance ? 0 : elements * sizeof(float))
+                      .get<float>();
     // Zero, not NaN: an element that neither the reference nor the kernel writes must not pass.
     device.fill(values, 0, bytes, device.stream());
     expectations.push_back({values, format, norms});
@@ -67,7 +71,8 @@ std::vector<verifier::Expectation> allocate_expectations(Device& device, const O
 
 }  // namespace
 
-InputSet::InputSet(Verifier& verifier, const Operation& operation, InputKind kind, const RunOptions& options) {
+InputSet::InputSet(Verifier& verifier, const Operation& operation, InputKind kind,
+                   const RunOptions& options) {
   Device& device = verifier.device();
   const Workload& workload = operation.workload();
   std::vector<verifier::TensorView> views;
@@ -77,7 +82,8 @@ InputSet::InputSet(Verifier& verifier, const Operation& operation, InputKind kin
     if (kind == InputKind::chosen && file != options.inputs.end()) {
       tensor.upload(read_tensor_file(file->second, spec));
     } else {
-      verifier.fill(fill_for(tensor, tensors_.size() * 4 + static_cast<unsigned>(kind), workload, kind, options.values));
+      verifier.fill(fill_for(tensor, tensors_.size() * 4 + static_cast<unsigned>(kind), workload, kind,
+                             options.values));
     }
     checksums_.push_back(verifier.checksum(tensor.buffer()));
     views.push_back(tensor.view());
@@ -104,7 +110,8 @@ void InputSet::compute_on_host(Device& device, const Operation& operation) {
   std::vector<DeviceBuffer> results;
   operation.reference(verifier, views, allocate_expectations(*host, operation, results));
   for (std::size_t index = 0; index < results.size(); ++index) {
-    if (results[index].bytes() > 0) device.upload(expected_buffers_[index].get(), results[index].get(), results[index].bytes());
+    if (results[index].bytes() > 0)
+      device.upload(expected_buffers_[index].get(), results[index].get(), results[index].bytes());
   }
 }
 

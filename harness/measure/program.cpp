@@ -46,7 +46,8 @@ std::optional<Performance> find_perf_result(std::string_view output) {
   if (close == std::string_view::npos) return std::nullopt;
   try {
     const Json result = parse_json(output.substr(open, close + 1 - open), "perf_result");
-    const Performance figures{perf_figure(result, "latency(ms)"), perf_figure(result, "tflops(TFlops)"), perf_figure(result, "bandwidth(GB/s)")};
+    const Performance figures{perf_figure(result, "latency(ms)"), perf_figure(result, "tflops(TFlops)"),
+                              perf_figure(result, "bandwidth(GB/s)")};
     if (figures.latency_ms > 0 || figures.tflops > 0) return figures;
   } catch (const InputError&) {
     return std::nullopt;
@@ -56,9 +57,12 @@ std::optional<Performance> find_perf_result(std::string_view output) {
 
 ProgramOutcome run_program(const Subject& subject, const Json& problem, int ordinal) {
   std::vector<std::string> command{subject.binary_path()};
-  for (const auto& [key, value] : problem.items()) command.push_back(fmt::format("-{}={}", key, plain_text(value)));
+  for (const auto& [key, value] : problem.items())
+    command.push_back(fmt::format("-{}={}", key, plain_text(value)));
   command.emplace_back("-json_output=true");
-  ProcessOptions options{.timeout_seconds = subject.sweep().run_timeout, .output_limit = program_output_bytes, .directory = subject.binary_path().parent_path()};
+  ProcessOptions options{.timeout_seconds = subject.sweep().run_timeout,
+                         .output_limit = program_output_bytes,
+                         .directory = subject.binary_path().parent_path()};
   if (subject.instance().needs_gpu) options.environment = {only_visible_gpu(subject.target(), ordinal)};
   const ProcessResult result = run_process(command, options);
 

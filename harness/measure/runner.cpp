@@ -16,9 +16,12 @@ constexpr int confirming_rounds = 16;
 void summarise_runs(Record& record) {
   const auto failed = std::ranges::find_if(record.runs, is_failure, &Run::status);
   const auto passed = std::ranges::find(record.runs, Status::ok, &Run::status);
-  const Run& telling = failed != record.runs.end() ? *failed : passed != record.runs.end() ? *passed : record.runs.front();
+  const Run& telling = failed != record.runs.end()   ? *failed
+                       : passed != record.runs.end() ? *passed
+                                                     : record.runs.front();
   record.status = telling.status;
-  const bool name_problem = record.runs.size() > 1 && telling.status != Status::ok && telling.status != Status::no_device;
+  const bool name_problem =
+      record.runs.size() > 1 && telling.status != Status::ok && telling.status != Status::no_device;
   record.reason = name_problem ? telling.key + ": " + telling.reason : telling.reason;
 }
 
@@ -42,9 +45,14 @@ WorkerLink& Runner::worker(const Subject& subject) {
   return *worker_;
 }
 
-Run Runner::run_in_worker(const Subject& subject, const Json& problem, const RunOptions& options, Record& record) {
+Run Runner::run_in_worker(const Subject& subject, const Json& problem, const RunOptions& options,
+                          Record& record) {
   const Run blank = subject.new_run(problem);
-  Json request{{"action", "run"}, {"tree", tree_.paths().root.string()}, {"name", record.name}, {"problem", problem}, {"options", options}};
+  Json request{{"action", "run"},
+               {"tree", tree_.paths().root.string()},
+               {"name", record.name},
+               {"problem", problem},
+               {"options", options}};
   const bool used = worker(subject).used();
   Json reply = worker_->ask(request);
   if (used && is_failure(run_from_reply(reply, blank).status)) {
@@ -80,7 +88,8 @@ Record Runner::run(const Subject& subject, const std::vector<Json>& problems, co
   const bool is_program = record.kind == "program";
   record.timing_method = is_program ? "the program's own" : timing_method(subject.target(), options);
   for (const Json& problem : problems.empty() ? std::vector{Json::object()} : problems) {
-    record.runs.push_back(is_program ? run_as_program(subject, problem, record) : run_in_worker(subject, problem, options, record));
+    record.runs.push_back(is_program ? run_as_program(subject, problem, record)
+                                     : run_in_worker(subject, problem, options, record));
     // Each further problem would cost the whole time limit again.
     if (record.runs.back().status == Status::hung) break;
   }
@@ -91,10 +100,13 @@ Record Runner::run(const Subject& subject, const std::vector<Json>& problems, co
 std::optional<Record> Runner::reusable(const Subject& subject) {
   std::optional<Record> record = tree_.current_record(subject.instance(), subject.compile());
   if (!record || record->status != Status::ok) return std::nullopt;
-  if (record->kind != "program" && record->timing_method != timing_method(subject.target(), {})) return std::nullopt;
+  if (record->kind != "program" && record->timing_method != timing_method(subject.target(), {}))
+    return std::nullopt;
   if (record->device) {
     const Json device = worker(subject).ask({{"action", "identify"}}).value("device", Json::object());
-    if (device.value("name", "") != record->device->name || device.value("driver", "") != record->device->driver) return std::nullopt;
+    if (device.value("name", "") != record->device->name ||
+        device.value("driver", "") != record->device->driver)
+      return std::nullopt;
   }
   record->reused = true;
   record->compile = subject.compile();

@@ -11,13 +11,17 @@ namespace {
 
 Instance instance_named(const Tree& tree, const std::string& name) {
   if (name.find('/') != std::string::npos || !std::filesystem::exists(tree.paths().instance(name))) {
-    throw InputError(fmt::format("{}: no such instance in {} (instances/index.txt lists them)", name, tree.paths().root.string()));
+    throw InputError(fmt::format("{}: no such instance in {} (instances/index.txt lists them)", name,
+                                 tree.paths().root.string()));
   }
   return tree.instance(name);
 }
 
 std::string shell_word(const std::string& text) {
-  const auto plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || std::string_view("_-+.=,").find(static_cast<char>(letter)) != std::string_view::npos; };
+  const auto plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_-+.=,").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
   if (std::ranges::all_of(text, plain)) return text;
   std::string quoted = "'";
   for (const char letter : text) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
@@ -36,7 +40,8 @@ Subject::Subject(const Tree& tree, const std::string& name)
   if (compile_.status != Status::ok) return;
   binary_ = read_file(binary_path());
   if (sha256(binary_) != compile_.hash) {
-    throw InputError(fmt::format("{}: has changed since it was compiled (remove it and run `ninja {}`)", binary_path().string(), name));
+    throw InputError(fmt::format("{}: has changed since it was compiled (remove it and run `ninja {}`)",
+                                 binary_path().string(), name));
   }
   descriptor_ = Descriptor::find_in(binary_);
 }
@@ -47,15 +52,21 @@ std::string Subject::descriptor_fault() const {
   if (!descriptor_) return "";
   for (const auto& [key, value] : descriptor_->entries()) {
     if (values_.contains(key) && plain_text(values_[key]) != value) {
-      return fmt::format("its descriptor says {}={}, but its name and parameters say {}", key, value, plain_text(values_[key]));
+      return fmt::format("its descriptor says {}={}, but its name and parameters say {}", key, value,
+                         plain_text(values_[key]));
     }
   }
   return "";
 }
 
 std::shared_ptr<const Operation> Subject::operation(const Json& problem) const {
-  return make_operation({.declaration = sweep().operation, .values = values_, .problem = problem, .target = target_,
-                         .family = instance_.family, .origin = origin(), .reference_binary = tree_.paths().reference(instance_.family)});
+  return make_operation({.declaration = sweep().operation,
+                         .values = values_,
+                         .problem = problem,
+                         .target = target_,
+                         .family = instance_.family,
+                         .origin = origin(),
+                         .reference_binary = tree_.paths().reference(instance_.family)});
 }
 
 std::optional<DeclaredLaunch> Subject::declared_launch(const Operation& operation) const {
@@ -63,7 +74,8 @@ std::optional<DeclaredLaunch> Subject::declared_launch(const Operation& operatio
   Json values = values_;
   values.update(operation.problem());
   return DeclaredLaunch(Declaration(sweep().operation["launch"], values, origin() + ": launch"),
-                        Declaration(operation.scalars(), values, origin() + ": operation.scalars"), operation.workload());
+                        Declaration(operation.scalars(), values, origin() + ": operation.scalars"),
+                        operation.workload());
 }
 
 Run Subject::new_run(const Json& problem) const {
@@ -81,11 +93,14 @@ Run Subject::new_run(const Json& problem) const {
   return run;
 }
 
-std::unique_ptr<Launcher> Subject::launcher(Device& device, const Operation& operation, std::unique_ptr<CodeObject>& code) const {
+std::unique_ptr<Launcher> Subject::launcher(Device& device, const Operation& operation,
+                                            std::unique_ptr<CodeObject>& code) const {
   if (instance_.kind == "module") return make_module_launcher(device, binary_path(), operation);
   code = device.load(binary_);
-  if (const std::optional<DeclaredLaunch> declared = declared_launch(operation)) return declared->launcher(device, *code);
-  if (!descriptor_) throw InputError(origin() + ": the kernel carries no descriptor, so the family needs \"launch\"");
+  if (const std::optional<DeclaredLaunch> declared = declared_launch(operation))
+    return declared->launcher(device, *code);
+  if (!descriptor_)
+    throw InputError(origin() + ": the kernel carries no descriptor, so the family needs \"launch\"");
   return operation.launcher(device, *code, *descriptor_);
 }
 

@@ -31,7 +31,8 @@ class Subject {
   [[nodiscard]] Run new_run(const Json& problem) const;
 
   /// `code` receives what must outlive the result. Throws Unsupported or DeviceError.
-  [[nodiscard]] std::unique_ptr<Launcher> launcher(Device& device, const Operation& operation, std::unique_ptr<CodeObject>& code) const;
+  [[nodiscard]] std::unique_ptr<Launcher> launcher(Device& device, const Operation& operation,
+                                                   std::unique_ptr<CodeObject>& code) const;
 
  private:
   [[nodiscard]] std::string origin() const;

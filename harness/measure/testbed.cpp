@@ -28,7 +28,8 @@ std::size_t cold_copies(const Workload& workload, const DeviceInfo& device) {
 }
 
 WorstElement worst_of(const verifier::Tally& tally, const TensorSpec& output) {
-  WorstElement worst{output.shape, fmt::format("{:.9g}", tally.worst_value), tally.worst_expected, tally.worst_bound};
+  WorstElement worst{output.shape, fmt::format("{:.9g}", tally.worst_value), tally.worst_expected,
+                     tally.worst_bound};
   std::int64_t element = tally.worst_element;
   for (std::size_t axis = output.shape.size(); axis-- > 0; element /= output.shape[axis]) {
     worst.index[axis] = element % output.shape[axis];
@@ -53,12 +54,14 @@ std::size_t Testbed::memory_needed(const Workload& workload, const DeviceInfo& d
 }
 
 std::vector<InputKind> Testbed::kinds_for(const Arithmetic& arithmetic) const {
-  if (operation_->workload().tolerance || options_.verify == verify_nothing || options_.time_wrong_results) return {InputKind::chosen};
+  if (operation_->workload().tolerance || options_.verify == verify_nothing || options_.time_wrong_results)
+    return {InputKind::chosen};
   return {arithmetic.rounded_partials > 1 ? InputKind::exact_sparse : InputKind::exact, InputKind::chosen};
 }
 
 void Testbed::prepare(const Arithmetic& arithmetic) {
-  for (const InputKind kind : kinds_for(arithmetic)) inputs_.try_emplace(kind, verifier_, *operation_, kind, options_);
+  for (const InputKind kind : kinds_for(arithmetic))
+    inputs_.try_emplace(kind, verifier_, *operation_, kind, options_);
   if (rotation_.empty()) prepare_rotation();
   verifier_.device().synchronize(verifier_.device().stream());
 }
@@ -83,7 +86,8 @@ void Testbed::prepare_rotation() {
   std::vector<std::vector<void*>> rotation(count, first);
   for (std::size_t tensor = 0; tensor < first.size(); ++tensor) {
     const bool input = tensor < workload.inputs.size();
-    const TensorSpec& spec = input ? workload.inputs[tensor] : workload.outputs[tensor - workload.inputs.size()];
+    const TensorSpec& spec =
+        input ? workload.inputs[tensor] : workload.outputs[tensor - workload.inputs.size()];
     char* memory = copies_.emplace_back(device, (count - 1) * copy_pitch(spec)).get<char>();
     for (std::size_t copy = 1; copy < count; ++copy, memory += copy_pitch(spec)) {
       if (input) device.copy(memory, first[tensor], spec.span_bytes(), device.stream());
@@ -112,7 +116,8 @@ Verdict Testbed::verify_timed(const Arithmetic& arithmetic, const std::function<
   return verdict;
 }
 
-void Testbed::launch_guarded(const InputSet& inputs, const std::function<void()>& launch, bool guard_outputs) {
+void Testbed::launch_guarded(const InputSet& inputs, const std::function<void()>& launch,
+                             bool guard_outputs) {
   const auto forbid = [&](bool forbidden) {
     for (const GuardedTensor& tensor : inputs.tensors()) tensor.forbid_bands(forbidden);
     if (!guard_outputs) return;
@@ -142,29 +147,39 @@ Verdict Testbed::check(InputKind kind, const Arithmetic& arithmetic, const std::
   if (options_.verify == verify_nothing) return verdict;
 
   const bool chosen = kind == InputKind::chosen;
-  const bool random = options_.inputs.empty() && (options_.values == uniform_values || options_.values == normal_values);
+  const bool random =
+      options_.inputs.empty() && (options_.values == uniform_values || options_.values == normal_values);
   Verification& result = verdict.verification;
   result.input = !chosen ? "exact" : random ? "random" : "given";
   for (std::size_t index = 0; index < outputs_.size(); ++index) {
     const TensorSpec& spec = outputs_[index].spec();
-    const verifier::Tolerance tolerance =
-        chosen ? error_bound(operation_->workload(), spec, arithmetic, *verifier_.device().info().target, random) : verifier::Tolerance{};
-    const verifier::Tally tally = verifier_.compare(outputs_[index].view(), inputs.expectations()[index], tolerance);
+    const verifier::Tolerance tolerance = chosen ? error_bound(operation_->workload(), spec, arithmetic,
+                                                               *verifier_.device().info().target, random)
+                                                 : verifier::Tolerance{};
+    const verifier::Tally tally =
+        verifier_.compare(outputs_[index].view(), inputs.expectations()[index], tolerance);
     result.elements += spec.elements();
     result.wrong_elements += static_cast<std::int64_t>(tally.count);
     result.non_zero += tally.non_zero;
     result.stray_bytes += outputs_[index].stray_bytes(verifier_);
-    result.max_error = std::max(result.max_error, tally.largest_error / (tally.largest_expected > 0 ? tally.largest_expected : 1));
+    result.max_error = std::max(
+        result.max_error, tally.largest_error / (tally.largest_expected > 0 ? tally.largest_expected : 1));
     if (tally.count == 0 || result.worst) continue;
     result.worst = worst_of(tally, spec);
-    verdict.reason = fmt::format("{} of {} elements of {} are wrong on the {} input; the worst, at {}, is {} for {:.9g} (bound {:.3g})",
-                                 tally.count, spec.elements(), spec.name, result.input, shape_text(result.worst->index),
-                                 result.worst->value, tally.worst_expected, tally.worst_bound);
+    verdict.reason = fmt::format(
+        "{} of {} elements of {} are wrong on the {} input; the worst, at {}, is {} for {:.9g} (bound "
+        "{:.3g})",
+        tally.count, spec.elements(), spec.name, result.input, shape_text(result.worst->index),
+        result.worst->value, tally.worst_expected, tally.worst_bound);
   }
-  const auto add_reason = [&](const std::string& text) { verdict.reason += (verdict.reason.empty() ? "" : "; ") + text; };
-  if (const GuardedTensor* changed = inputs.changed_tensor(verifier_)) add_reason("it wrote to its input " + changed->spec().name);
+  const auto add_reason = [&](const std::string& text) {
+    verdict.reason += (verdict.reason.empty() ? "" : "; ") + text;
+  };
+  if (const GuardedTensor* changed = inputs.changed_tensor(verifier_))
+    add_reason("it wrote to its input " + changed->spec().name);
   if (result.stray_bytes > 0) {
-    add_reason(fmt::format("it wrote {} bytes outside its output{}", result.stray_bytes, locate_stray_write(inputs, launch)));
+    add_reason(fmt::format("it wrote {} bytes outside its output{}", result.stray_bytes,
+                           locate_stray_write(inputs, launch)));
   }
   result.passed = verdict.reason.empty();
   return verdict;

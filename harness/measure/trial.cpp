@@ -18,15 +18,20 @@ constexpr int most_recorded_launches = 4096;
 
 std::string timing_method(const Target& target, const RunOptions& options) {
   if (target.emulated) return "not timed: emulated";
-  return fmt::format("{}; {}; {}", options.device_timer ? "device events around back-to-back launches" : "host clock",
-                     !options.cold_cache ? "warm cache" : options.rotating_count > 0
-                         ? fmt::format("inputs rotate through twice the L2 or {} copies", options.rotating_count)
-                         : "inputs rotate through twice the L2",
-                     options.repeat > 0 ? fmt::format("mean of {} launches", options.repeat) : "screening: median of 3 short bursts");
+  return fmt::format(
+      "{}; {}; {}", options.device_timer ? "device events around back-to-back launches" : "host clock",
+      !options.cold_cache ? "warm cache"
+      : options.rotating_count > 0
+          ? fmt::format("inputs rotate through twice the L2 or {} copies", options.rotating_count)
+          : "inputs rotate through twice the L2",
+      options.repeat > 0 ? fmt::format("mean of {} launches", options.repeat)
+                         : "screening: median of 3 short bursts");
 }
 
 Trial::Trial(Device& device, const Subject& subject, const Json& problem)
-    : device_(device), operation_(subject.operation(problem)), launcher_(subject.launcher(device, *operation_, code_)) {}
+    : device_(device),
+      operation_(subject.operation(problem)),
+      launcher_(subject.launcher(device, *operation_, code_)) {}
 
 void Trial::use(std::shared_ptr<Testbed> testbed) {
   testbed_ = std::move(testbed);
@@ -65,7 +70,8 @@ double Trial::screen_ms(const RunOptions& options, double best_ms) {
     const int replays = (options.repeat + most_recorded_launches - 1) / most_recorded_launches;
     record_launches((options.repeat + replays - 1) / replays);
     double total = 0;
-    for (int replay = 0; replay < replays; ++replay) total += options.device_timer ? sample_ms() : host_sample_ms();
+    for (int replay = 0; replay < replays; ++replay)
+      total += options.device_timer ? sample_ms() : host_sample_ms();
     return total / replays;
   }
   record(screening_sample_ms);
@@ -84,7 +90,8 @@ double Trial::host_sample_ms() {
   const auto start = std::chrono::steady_clock::now();
   enqueue(launches_);
   device_.synchronize(device_.stream());
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count() / launches_;
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count() /
+         launches_;
 }
 
 Performance Trial::performance(double milliseconds) const {

@@ -70,7 +70,9 @@ Json Worker::act(const Json& request) {
     if (action == "sample") return {{"ms", entry.trial->sample_ms()}};
     apply(entry.run, entry.trial->verify_recording());
     const DeviceConditions conditions = device_->conditions();
-    return {{"run", entry.run}, {"throttled", conditions.throttled}, {"other_processes", conditions.other_processes}};
+    return {{"run", entry.run},
+            {"throttled", conditions.throttled},
+            {"other_processes", conditions.other_processes}};
   }
 
   if (!device_) {
@@ -103,7 +105,8 @@ void Worker::hold_gpu() {
 }
 
 void Worker::give_testbed(Trial& trial, const RunOptions& options) {
-  if (!verifier_) verifier_ = std::make_unique<Verifier>(*device_, target_.emulated ? "" : read_file(verifier_path_));
+  if (!verifier_)
+    verifier_ = std::make_unique<Verifier>(*device_, target_.emulated ? "" : read_file(verifier_path_));
   const Workload& workload = trial.operation()->workload();
   const std::string key = json_text(Json::array({trial.operation()->identity(), options}));
   const auto known = std::ranges::find(testbeds_, key, &CachedTestbed::key);
@@ -112,8 +115,11 @@ void Worker::give_testbed(Trial& trial, const RunOptions& options) {
   } else {
     const std::size_t bytes = Testbed::memory_needed(workload, device_->info());
     std::size_t kept = bytes;
-    std::erase_if(testbeds_, [&](const CachedTestbed& old) { return (kept += old.bytes) > device_->info().memory_bytes / 2; });
-    testbeds_.push_front({key, bytes, std::make_shared<Testbed>(*verifier_, trial.operation(), options), std::numeric_limits<double>::infinity()});
+    std::erase_if(testbeds_, [&](const CachedTestbed& old) {
+      return (kept += old.bytes) > device_->info().memory_bytes / 2;
+    });
+    testbeds_.push_front({key, bytes, std::make_shared<Testbed>(*verifier_, trial.operation(), options),
+                          std::numeric_limits<double>::infinity()});
   }
   trial.use(testbeds_.front().testbed);
 }
@@ -137,13 +143,16 @@ Run Worker::run(const Json& request) {
   const auto options = request.at("options").get<RunOptions>();
   Entry entry = load_and_verify(request, options);
   CachedTestbed& cached = testbeds_.front();
-  if (!options.output.empty()) write_file_atomically(options.output, npy_bytes(cached.testbed->output().download()));
+  if (!options.output.empty())
+    write_file_atomically(options.output, npy_bytes(cached.testbed->output().download()));
   if (target_.emulated || (entry.run.status != Status::ok && !options.time_wrong_results)) return entry.run;
 
   const double milliseconds = entry.trial->screen_ms(options, cached.best_ms);
-  if (options.verify != verify_nothing && entry.run.status == Status::ok) apply(entry.run, entry.trial->verify_recording());
+  if (options.verify != verify_nothing && entry.run.status == Status::ok)
+    apply(entry.run, entry.trial->verify_recording());
   if (entry.run.status == Status::ok) cached.best_ms = std::min(cached.best_ms, milliseconds);
-  if (entry.run.status == Status::ok || options.time_wrong_results) entry.run.performance = entry.trial->performance(milliseconds);
+  if (entry.run.status == Status::ok || options.time_wrong_results)
+    entry.run.performance = entry.trial->performance(milliseconds);
   return entry.run;
 }
 

@@ -9,11 +9,11 @@
 
 namespace kernelfarm {
 
-/// The only place where device code runs. It lives in a process of its own, and keeps the device's context, the
-/// inputs and the references from one request to the next.
+/// The only place where device code runs. It lives in a process of its own, and keeps the device's context,
+/// the inputs and the references from one request to the next.
 ///
-/// A request is {"action", ...}. The worker answers with any number of {"limit": seconds}, each giving the time
-/// that its next step may take (0 is no limit), and then with one reply:
+/// A request is {"action", ...}. The worker answers with any number of {"limit": seconds}, each giving the
+/// time that its next step may take (0 is no limit), and then with one reply:
 ///
 ///     identify                               {"device"}
 ///     run     tree name problem options      {"device", "run"}   verify and screen
@@ -21,12 +21,14 @@ namespace kernelfarm {
 ///     sample  slot                           {"ms"}
 ///     recheck slot                           {"run", "throttled", "other_processes"}
 ///
-/// Any of them can instead give {"status", "reason"} or {"input_error"}. "spent" says that it is about to end.
+/// Any of them can instead give {"status", "reason"} or {"input_error"}. "spent" says that it is about to
+/// end.
 class Worker {
  public:
   Worker(const Target& target, int ordinal, Path verifier_path);
 
-  /// Serves one client until it goes. False when this process must end: after a failure nothing in it is trusted.
+  /// Serves one client until it goes. False when this process must end: after a failure nothing in it is
+  /// trusted.
   bool serve(Channel& channel);
 
   /// Whether it has run a kernel.

@@ -28,7 +28,7 @@ constexpr double first_answer_seconds = 600;
 Path socket_folder() {
   const Path folder = fmt::format("/tmp/kernelfarm-{}", ::geteuid());
   ::mkdir(folder.c_str(), S_IRWXU);
-  struct stat facts {};
+  struct stat facts{};
   if (::lstat(folder.c_str(), &facts) != 0) throw_system_error(folder.string() + ": cannot be made");
   if (!S_ISDIR(facts.st_mode) || facts.st_uid != ::geteuid() || (facts.st_mode & (S_IRWXG | S_IRWXO)) != 0) {
     throw std::runtime_error(folder.string() + ": must be a folder that only this user can open (remove it)");
@@ -43,9 +43,11 @@ Path socket_path(const Tree& tree, int ordinal) {
   std::string identity = fmt::format("{} {}", tree.settings().arch, ordinal);
   for (const Path& file : {Path("/proc/self/exe"), tree.paths().verifier()}) {
     std::error_code missing;
-    identity += fmt::format(" {}", std::filesystem::last_write_time(file, missing).time_since_epoch().count());
+    identity +=
+        fmt::format(" {}", std::filesystem::last_write_time(file, missing).time_since_epoch().count());
   }
-  for (const char* name : {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "LD_LIBRARY_PATH", "LD_PRELOAD"}) {
+  for (const char* name : {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "HIP_VISIBLE_DEVICES",
+                           "ROCR_VISIBLE_DEVICES", "LD_LIBRARY_PATH", "LD_PRELOAD"}) {
     if (const char* value = std::getenv(name)) identity += fmt::format(" {}={}", name, value);
   }
   return socket_folder() / (socket_prefix(tree) + sha256(identity).substr(0, 16) + ".socket");
@@ -94,12 +96,14 @@ template <class Body>
 void serve_warm(const Tree& tree, int ordinal, const FileHandle& inherited) {
   const FileHandle listener = keep_only(inherited);
   // CTest waits for the pipes of the test that started us.
-  const int log = ::open((tree.paths().root / "instances/worker.log").c_str(), O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
+  const int log = ::open((tree.paths().root / "instances/worker.log").c_str(), O_WRONLY | O_CREAT | O_TRUNC,
+                         S_IRUSR | S_IWUSR);
   const int nothing = ::open("/dev/null", O_RDWR);
   ::dup2(nothing, STDIN_FILENO);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) ::dup2(log >= 0 ? log : nothing, stream);
   // Never destroyed: the process ends as a whole.
-  static Worker* const worker = new Worker(target_named(tree.settings().arch), ordinal, tree.paths().verifier());
+  static Worker* const worker =
+      new Worker(target_named(tree.settings().arch), ordinal, tree.paths().verifier());
   while (wait_readable(listener.get(), idle_seconds)) {
     Channel channel{FileHandle(::accept(listener.get(), nullptr, nullptr))};
     if (!channel.send({{"process", ::getpid()}, {"used", worker->used()}})) continue;
@@ -113,7 +117,8 @@ void serve_warm(const Tree& tree, int ordinal, const FileHandle& inherited) {
 void start_warm(const Tree& tree, int ordinal, const Path& path) {
   ::unlink(path.c_str());
   const FileHandle listener = unix_socket(path, ::bind);
-  if (!listener || ::listen(listener.get(), SOMAXCONN) != 0) throw_system_error(path.string() + ": cannot listen");
+  if (!listener || ::listen(listener.get(), SOMAXCONN) != 0)
+    throw_system_error(path.string() + ": cannot listen");
   const pid_t middle = fork_process();
   if (middle == 0) {
     // Orphaned at once, so that it is no test's child and survives the end of this one.
@@ -131,14 +136,16 @@ std::unique_ptr<WorkerLink> connect_warm(const Path& path, FileHandle& turn) {
   // A worker still busy for a client that died is ended by its own alarm.
   const std::optional<Json> greeting = Channel(FileHandle(::dup(socket.get()))).receive();
   if (!greeting) return nullptr;
-  return std::make_unique<WorkerLink>(std::move(socket), greeting->at("process").get<pid_t>(), std::move(turn), greeting->at("used").get<bool>());
+  return std::make_unique<WorkerLink>(std::move(socket), greeting->at("process").get<pid_t>(),
+                                      std::move(turn), greeting->at("used").get<bool>());
 }
 
 }  // namespace
 
 std::unique_ptr<WorkerLink> WorkerLink::start_private(const Tree& tree, int ordinal) {
   std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw_system_error("socketpair");
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throw_system_error("socketpair");
   FileHandle ours(ends[0]);
   const FileHandle theirs(ends[1]);
   const pid_t parent = ::getpid();
@@ -149,7 +156,8 @@ std::unique_ptr<WorkerLink> WorkerLink::start_private(const Tree& tree, int ordi
       // Standard output is for results, and a kernel or a module may print.
       ::dup2(STDERR_FILENO, STDOUT_FILENO);
       static Channel* const channel = new Channel(keep_only(theirs));
-      static Worker* const worker = new Worker(target_named(tree.settings().arch), ordinal, tree.paths().verifier());
+      static Worker* const worker =
+          new Worker(target_named(tree.settings().arch), ordinal, tree.paths().verifier());
       worker->serve(*channel);
     });
   }
@@ -166,7 +174,11 @@ std::unique_ptr<WorkerLink> WorkerLink::join_warm(const Tree& tree, int ordinal)
 }
 
 WorkerLink::WorkerLink(FileHandle socket, pid_t process, FileHandle turn, bool used)
-    : turn_(std::move(turn)), channel_(std::move(socket)), process_(process), is_child_(!turn_), used_(used) {}
+    : turn_(std::move(turn)),
+      channel_(std::move(socket)),
+      process_(process),
+      is_child_(!turn_),
+      used_(used) {}
 
 WorkerLink::~WorkerLink() {
   if (!is_child_ || !usable()) return;
@@ -200,9 +212,12 @@ Json WorkerLink::ask(const Json& request) {
   }
   const bool hung = channel_.timed_out();
   const int signal = end();
-  if (hung) return {{"status", Status::hung}, {"reason", fmt::format("no result within {:g} seconds", limit)}};
-  return {{"status", Status::crashed},
-          {"reason", signal != 0 ? fmt::format("the worker died of signal {} ({})", signal, ::strsignal(signal)) : "the worker died"}};
+  if (hung)
+    return {{"status", Status::hung}, {"reason", fmt::format("no result within {:g} seconds", limit)}};
+  return {
+      {"status", Status::crashed},
+      {"reason", signal != 0 ? fmt::format("the worker died of signal {} ({})", signal, ::strsignal(signal))
+                             : "the worker died"}};
 }
 
 void stop_workers(const Tree& tree) {

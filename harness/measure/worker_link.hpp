@@ -23,7 +23,8 @@ class WorkerLink {
   WorkerLink(FileHandle socket, pid_t process, FileHandle turn, bool used);
   ~WorkerLink();
 
-  /// The reply. A worker that dies or overruns gives {"status": crashed or hung, "reason"}. Throws InputError.
+  /// The reply. A worker that dies or overruns gives {"status": crashed or hung, "reason"}. Throws
+  /// InputError.
   Json ask(const Json& request);
 
   /// False once the worker has ended.

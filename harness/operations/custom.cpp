@@ -20,7 +20,8 @@ class CustomOperation final : public Operation {
     Json values = input.values;
     values.update(problem_);
     const Declaration operation(input.declaration, values, input.origin + ": operation");
-    operation.allow_only({"name", "tensors", "scalars", "flops", "bytes", "reference", "tolerance", "launch"});
+    operation.allow_only(
+        {"name", "tensors", "scalars", "flops", "bytes", "reference", "tolerance", "launch"});
 
     const Declaration tensors = operation["tensors"];
     for (const std::string& name : tensors.keys()) add_tensor(name, tensors[name], input);
@@ -35,22 +36,28 @@ class CustomOperation final : public Operation {
     workload_.flops = operation.has("flops") ? operation["flops"].real() : 0;
     workload_.bytes = operation.has("bytes") ? operation["bytes"].real() : tensor_bytes(workload_);
     workload_.tolerance = tolerance(operation["tolerance"]);
-    reference_ = std::make_unique<DeclaredLaunch>(operation["reference"], Declaration(scalars_, values, input.origin + ": operation.scalars"), workload_);
+    reference_ = std::make_unique<DeclaredLaunch>(
+        operation["reference"], Declaration(scalars_, values, input.origin + ": operation.scalars"),
+        workload_);
   }
 
   /// Tensors, scalars and the tolerance may all depend on an instance's parameters.
   [[nodiscard]] std::string identity() const override {
     std::string text = Operation::identity() + sha256(read_file(reference_binary_)) + reference_->identity();
     for (const auto* tensors : {&workload_.inputs, &workload_.outputs}) {
-      for (const TensorSpec& tensor : *tensors) text += fmt::format("{}{}", format_name(tensor.format), shape_text(tensor.shape));
+      for (const TensorSpec& tensor : *tensors)
+        text += fmt::format("{}{}", format_name(tensor.format), shape_text(tensor.shape));
     }
     const verifier::Tolerance bound = workload_.tolerance.value_or(verifier::Tolerance{});
     return fmt::format("{} {} {}", text, bound.relative, bound.absolute);
   }
 
-  [[nodiscard]] NumberFormat reference_format(const TensorSpec& output) const override { return output.format; }
+  [[nodiscard]] NumberFormat reference_format(const TensorSpec& output) const override {
+    return output.format;
+  }
 
-  void reference(Verifier& verifier, std::span<const verifier::TensorView> inputs, std::span<const verifier::Expectation> outputs) const override {
+  void reference(Verifier& verifier, std::span<const verifier::TensorView> inputs,
+                 std::span<const verifier::Expectation> outputs) const override {
     std::vector<void*> tensors;
     for (const verifier::TensorView& input : inputs) tensors.push_back(input.data);
     for (const verifier::Expectation& output : outputs) tensors.push_back(output.values);
@@ -60,7 +67,8 @@ class CustomOperation final : public Operation {
     device.synchronize(device.stream());
   }
 
-  [[nodiscard]] std::unique_ptr<Launcher> launcher(Device& /*device*/, const CodeObject& /*code*/, const Descriptor& /*descriptor*/) const override {
+  [[nodiscard]] std::unique_ptr<Launcher> launcher(Device& /*device*/, const CodeObject& /*code*/,
+                                                   const Descriptor& /*descriptor*/) const override {
     throw InputError("family.json: a kernel of a family's own operation needs \"launch\"");
   }
 
@@ -73,12 +81,15 @@ class CustomOperation final : public Operation {
     const std::string written = tensor["type"].text();
     const std::string type = plain_text(input.values.value(written, Json(written)));
     const std::optional<NumberFormat> format = find_format(type, input.target);
-    if (!format) tensor["type"].refuse(fmt::format("\"{}\" is not a data type (such as fp32, fp16, bf16, int32)", type));
+    if (!format)
+      tensor["type"].refuse(fmt::format("\"{}\" is not a data type (such as fp32, fp16, bf16, int32)", type));
     TensorSpec spec{name, *format};
-    for (const Declaration& extent : tensor["shape"].list()) spec.shape.push_back(extent.integer(1, std::numeric_limits<std::int64_t>::max()));
+    for (const Declaration& extent : tensor["shape"].list())
+      spec.shape.push_back(extent.integer(1, std::numeric_limits<std::int64_t>::max()));
     if (spec.shape.empty()) spec.shape = {1};
     const bool output = tensor.has("output") && tensor["output"].truth();
-    if (output && abi::bits_of(*format) < 8) tensor["type"].refuse("an output needs at least 8 bits an element");
+    if (output && abi::bits_of(*format) < 8)
+      tensor["type"].refuse("an output needs at least 8 bits an element");
     (output ? workload_.outputs : workload_.inputs).push_back(spec);
   }
 
@@ -101,6 +112,8 @@ class CustomOperation final : public Operation {
 
 }  // namespace
 
-std::unique_ptr<Operation> make_custom_operation(const OperationInput& input) { return std::make_unique<CustomOperation>(input); }
+std::unique_ptr<Operation> make_custom_operation(const OperationInput& input) {
+  return std::make_unique<CustomOperation>(input);
+}
 
 }  // namespace kernelfarm

@@ -31,7 +31,8 @@ std::vector<std::string> Declaration::keys() const {
 std::vector<Declaration> Declaration::list() const {
   if (!json_.is_array()) return {*this};
   std::vector<Declaration> elements;
-  for (const Json& element : json_) elements.emplace_back(element, *values_, fmt::format("{}[{}]", place_, elements.size()));
+  for (const Json& element : json_)
+    elements.emplace_back(element, *values_, fmt::format("{}[{}]", place_, elements.size()));
   return elements;
 }
 

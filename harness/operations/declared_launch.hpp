@@ -12,7 +12,8 @@ namespace kernelfarm {
 /// How a user's plain kernel is launched on one problem. Making one needs no GPU, and finds every mistake.
 class DeclaredLaunch {
  public:
-  /// `scalars` is the operation's. The kernel takes the tensors and then those, unless `launch` lists `arguments`.
+  /// `scalars` is the operation's. The kernel takes the tensors and then those, unless `launch` lists
+  /// `arguments`.
   DeclaredLaunch(const Declaration& launch, const Declaration& scalars, const Workload& workload);
 
   /// Throws Unsupported where the family's `supports` is false.

@@ -21,11 +21,13 @@ class ModuleProblem {
     }
     for (const auto* specs : {&operation.workload().inputs, &operation.workload().outputs}) {
       for (const TensorSpec& spec : *specs) {
-        tensors_.push_back({keep(spec.name), keep(std::string(format_name(spec.format))), static_cast<int>(spec.shape.size()),
-                            lists_.emplace_back(spec.shape).data(), lists_.emplace_back(spec.strides()).data()});
+        tensors_.push_back({keep(spec.name), keep(std::string(format_name(spec.format))),
+                            static_cast<int>(spec.shape.size()), lists_.emplace_back(spec.shape).data(),
+                            lists_.emplace_back(spec.strides()).data()});
       }
     }
-    view_ = {static_cast<int>(sizes_.size()), size_names_.data(), sizes_.data(), static_cast<int>(tensors_.size()), tensors_.data()};
+    view_ = {static_cast<int>(sizes_.size()), size_names_.data(), sizes_.data(),
+             static_cast<int>(tensors_.size()), tensors_.data()};
   }
 
   [[nodiscard]] const kernelfarm_problem* get() const { return &view_; }
@@ -44,13 +46,18 @@ class ModuleProblem {
 class ModuleLauncher final : public Launcher {
  public:
   ModuleLauncher(Device& device, const Path& binary, const Operation& operation)
-      : device_(device), library_(binary), problem_(operation),
+      : device_(device),
+        library_(binary),
+        problem_(operation),
         launch_(library_.require<decltype(kernelfarm_module_launch)>("kernelfarm_module_launch")) {
     const int version = library_.require<decltype(kernelfarm_module_version)>("kernelfarm_module_version")();
     if (version != KERNELFARM_MODULE_VERSION) {
-      throw DeviceError(fmt::format("the module has interface version {}, and this harness knows {}", version, KERNELFARM_MODULE_VERSION));
+      throw DeviceError(fmt::format("the module has interface version {}, and this harness knows {}", version,
+                                    KERNELFARM_MODULE_VERSION));
     }
-    check(library_.require<decltype(kernelfarm_module_plan)>("kernelfarm_module_plan")(problem_.get(), &plan_), "kernelfarm_module_plan");
+    check(
+        library_.require<decltype(kernelfarm_module_plan)>("kernelfarm_module_plan")(problem_.get(), &plan_),
+        "kernelfarm_module_plan");
     if (auto* release = library_.find<decltype(kernelfarm_module_release)>("kernelfarm_module_release")) {
       planned_.reset(&plan_, release);
     }
@@ -69,7 +76,8 @@ class ModuleLauncher final : public Launcher {
   void check(int status, const char* call) const {
     if (status == KERNELFARM_OK) return;
     const std::string message(plan_.message, ::strnlen(plan_.message, sizeof plan_.message));
-    if (status == KERNELFARM_UNSUPPORTED) throw Unsupported(message.empty() ? "the module does not take it" : message);
+    if (status == KERNELFARM_UNSUPPORTED)
+      throw Unsupported(message.empty() ? "the module does not take it" : message);
     throw DeviceError(fmt::format("{} returned {}: {}", call, status, message));
   }
 
@@ -84,7 +92,8 @@ class ModuleLauncher final : public Launcher {
 
 }  // namespace
 
-std::unique_ptr<Launcher> make_module_launcher(Device& device, const Path& binary, const Operation& operation) {
+std::unique_ptr<Launcher> make_module_launcher(Device& device, const Path& binary,
+                                               const Operation& operation) {
   return std::make_unique<ModuleLauncher>(device, binary, operation);
 }
 

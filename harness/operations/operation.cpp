@@ -23,7 +23,8 @@ std::unique_ptr<Operation> make_operation(const OperationInput& input) {
 
 std::string problem_key(const Json& problem) {
   std::string key;
-  for (const auto& [name, value] : problem.items()) key += (key.empty() ? "" : "_") + name + plain_text(value);
+  for (const auto& [name, value] : problem.items())
+    key += (key.empty() ? "" : "_") + name + plain_text(value);
   return key.empty() ? "default" : key;
 }
 

@@ -52,7 +52,7 @@ struct OperationInput {
   const Json& problem;
   const Target& target;
   std::string family;
-  std::string origin;  ///< the family's file, for errors
+  std::string origin;     ///< the family's file, for errors
   Path reference_binary;  ///< for a user's own operation
 };
 

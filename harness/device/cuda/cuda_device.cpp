@@ -34,23 +34,35 @@ struct PrimaryContext {
   /// An application's new thread has no context until its first CUDA call.
   void adopt_thread() const {
     CUcontext current = nullptr;
-    if (cuda_driver().cuCtxGetCurrent(&current) == CUDA_SUCCESS && current == nullptr) cuda_driver().cuCtxSetCurrent(handle.get());
+    if (cuda_driver().cuCtxGetCurrent(&current) == CUDA_SUCCESS && current == nullptr)
+      cuda_driver().cuCtxSetCurrent(handle.get());
   }
 };
 
 CUlaunchConfig cuda_launch_config(const LaunchShape& shape, Stream stream) {
-  return {shape.grid[0], shape.grid[1], shape.grid[2], shape.block[0], shape.block[1], shape.block[2],
-          shape.dynamic_shared_bytes, static_cast<CUstream>(stream), nullptr, 0};
+  return {shape.grid[0],
+          shape.grid[1],
+          shape.grid[2],
+          shape.block[0],
+          shape.block[1],
+          shape.block[2],
+          shape.dynamic_shared_bytes,
+          static_cast<CUstream>(stream),
+          nullptr,
+          0};
 }
 
 class CudaKernel final : public Kernel {
  public:
   CudaKernel(const PrimaryContext& context, CUmodule module, const std::string& name) : context_(context) {
-    check_cuda(cuda_driver().cuModuleGetFunction(&function_, module, name.c_str()), ("kernel " + name).c_str());
+    check_cuda(cuda_driver().cuModuleGetFunction(&function_, module, name.c_str()),
+               ("kernel " + name).c_str());
     int fixed_bytes = 0;
     KERNELFARM_CUDA(cuFuncGetAttribute, &fixed_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function_);
-    const int most_bytes = cuda_attribute(context.device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
-    KERNELFARM_CUDA(cuFuncSetAttribute, function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, most_bytes - fixed_bytes);
+    const int most_bytes =
+        cuda_attribute(context.device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+    KERNELFARM_CUDA(cuFuncSetAttribute, function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                    most_bytes - fixed_bytes);
   }
 
   [[nodiscard]] int resident_groups(const LaunchShape& shape) const override {
@@ -62,11 +74,13 @@ class CudaKernel final : public Kernel {
       return count * static_cast<int>(shape.cluster);
     }
     KERNELFARM_CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor, &count, function_,
-                    static_cast<int>(shape.block[0] * shape.block[1] * shape.block[2]), shape.dynamic_shared_bytes);
+                    static_cast<int>(shape.block[0] * shape.block[1] * shape.block[2]),
+                    shape.dynamic_shared_bytes);
     return count * cuda_attribute(context_.device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   }
 
-  void launch(const LaunchShape& shape, std::span<const KernelArgument> arguments, Stream stream) const override {
+  void launch(const LaunchShape& shape, std::span<const KernelArgument> arguments,
+              Stream stream) const override {
     context_.adopt_thread();
     CUlaunchAttribute overlap{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION};
     overlap.value.programmaticStreamSerializationAllowed = 1;
@@ -102,7 +116,8 @@ class CudaCodeObject final : public CodeObject {
 /// The events are nodes of the graph, so that the time to submit it is not counted.
 class CudaRecording final : public Recording {
  public:
-  CudaRecording(CUstream stream, std::function<void()> enqueue) : stream_(stream), enqueue_(std::move(enqueue)) {
+  CudaRecording(CUstream stream, std::function<void()> enqueue)
+      : stream_(stream), enqueue_(std::move(enqueue)) {
     for (Owned<CUevent>& owned : events_) {
       CUevent event = nullptr;
       KERNELFARM_CUDA(cuEventCreate, &event, CU_EVENT_DEFAULT);
@@ -169,7 +184,8 @@ class CudaDevice final : public Device {
     info_.id = text.data();
     int version = 0;
     KERNELFARM_CUDA(cuDriverGetVersion, &version);
-    info_.driver = fmt::format("CUDA {}.{}{}", version / 1000, version % 1000 / 10, kernel_module_version("nvidia"));
+    info_.driver =
+        fmt::format("CUDA {}.{}{}", version / 1000, version % 1000 / 10, kernel_module_version("nvidia"));
     info_.target = &target;
     info_.compute_units = cuda_attribute(context_.device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
     info_.l2_bytes = cuda_attribute(context_.device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
@@ -202,15 +218,19 @@ class CudaDevice final : public Device {
 
   void copy(void* to, const void* from, std::size_t bytes, Stream stream) override {
     context_.adopt_thread();
-    KERNELFARM_CUDA(cuMemcpyAsync, cuda_address(to), cuda_address(from), bytes, static_cast<CUstream>(stream));
+    KERNELFARM_CUDA(cuMemcpyAsync, cuda_address(to), cuda_address(from), bytes,
+                    static_cast<CUstream>(stream));
   }
 
-  void fill_rows(void* device, std::uint8_t value, std::size_t row_bytes, std::size_t rows, std::size_t pitch, Stream stream) override {
+  void fill_rows(void* device, std::uint8_t value, std::size_t row_bytes, std::size_t rows, std::size_t pitch,
+                 Stream stream) override {
     context_.adopt_thread();
     if (pitch == row_bytes) {
-      KERNELFARM_CUDA(cuMemsetD8Async, cuda_address(device), value, row_bytes * rows, static_cast<CUstream>(stream));
+      KERNELFARM_CUDA(cuMemsetD8Async, cuda_address(device), value, row_bytes * rows,
+                      static_cast<CUstream>(stream));
     } else {
-      KERNELFARM_CUDA(cuMemsetD2D8Async, cuda_address(device), pitch, value, row_bytes, rows, static_cast<CUstream>(stream));
+      KERNELFARM_CUDA(cuMemsetD2D8Async, cuda_address(device), pitch, value, row_bytes, rows,
+                      static_cast<CUstream>(stream));
     }
   }
 
@@ -232,16 +252,18 @@ class CudaDevice final : public Device {
 
   void encode_tensor_map(void* map, const TensorMapShape& shape) const override {
     context_.adopt_thread();
-    const CUtensorMapDataType wide_type = shape.bfloat ? CU_TENSOR_MAP_DATA_TYPE_BFLOAT16 : CU_TENSOR_MAP_DATA_TYPE_FLOAT16;
+    const CUtensorMapDataType wide_type =
+        shape.bfloat ? CU_TENSOR_MAP_DATA_TYPE_BFLOAT16 : CU_TENSOR_MAP_DATA_TYPE_FLOAT16;
     CUtensorMapSwizzle swizzle = CU_TENSOR_MAP_SWIZZLE_NONE;
     if (shape.swizzle_bytes == 32) swizzle = CU_TENSOR_MAP_SWIZZLE_32B;
     if (shape.swizzle_bytes == 64) swizzle = CU_TENSOR_MAP_SWIZZLE_64B;
     if (shape.swizzle_bytes == 128) swizzle = CU_TENSOR_MAP_SWIZZLE_128B;
     const std::array<cuuint32_t, 2> every_element{1, 1};
     KERNELFARM_CUDA(cuTensorMapEncodeTiled, static_cast<CUtensorMap*>(map),
-                    shape.element_bytes == 1 ? CU_TENSOR_MAP_DATA_TYPE_UINT8 : wide_type, 2, const_cast<void*>(shape.base),
-                    shape.extent.data(), &shape.stride_bytes, shape.box.data(), every_element.data(),
-                    CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+                    shape.element_bytes == 1 ? CU_TENSOR_MAP_DATA_TYPE_UINT8 : wide_type, 2,
+                    const_cast<void*>(shape.base), shape.extent.data(), &shape.stride_bytes, shape.box.data(),
+                    every_element.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle,
+                    CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   }
 
  private:
@@ -274,8 +296,9 @@ int current_cuda_gpu() {
 }  // namespace
 
 GpuRuntime cuda_runtime() {
-  return {list_cuda_gpus, current_cuda_gpu,
-          [](const Target& target, int index) -> std::unique_ptr<Device> { return std::make_unique<CudaDevice>(target, index); }};
+  return {list_cuda_gpus, current_cuda_gpu, [](const Target& target, int index) -> std::unique_ptr<Device> {
+            return std::make_unique<CudaDevice>(target, index);
+          }};
 }
 
 }  // namespace kernelfarm

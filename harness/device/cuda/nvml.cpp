@@ -9,8 +9,10 @@ DeviceConditions nvml_conditions(const std::string& pci_address) {
   static const SharedLibrary library("libnvidia-ml.so.1");
   auto* start = library.find<int()>("nvmlInit_v2");
   auto* find_device = library.find<int(const char*, void**)>("nvmlDeviceGetHandleByPciBusId_v2");
-  auto* throttle_reasons = library.find<int(void*, unsigned long long*)>("nvmlDeviceGetCurrentClocksThrottleReasons");
-  auto* list_processes = library.find<int(void*, unsigned*, void*)>("nvmlDeviceGetComputeRunningProcesses_v3");
+  auto* throttle_reasons =
+      library.find<int(void*, unsigned long long*)>("nvmlDeviceGetCurrentClocksThrottleReasons");
+  auto* list_processes =
+      library.find<int(void*, unsigned*, void*)>("nvmlDeviceGetComputeRunningProcesses_v3");
   static const bool started = start != nullptr && start() == 0;
   void* device = nullptr;
   if (!started || find_device == nullptr || find_device(pci_address.c_str(), &device) != 0) return {};

@@ -18,19 +18,23 @@ hipDeviceProp_t hip_properties(int index) {
 class HipKernel final : public Kernel {
  public:
   HipKernel(hipModule_t module, const std::string& name, int compute_units) : compute_units_(compute_units) {
-    check_hip(hip_functions().hipModuleGetFunction(&function_, module, name.c_str()), ("kernel " + name).c_str());
+    check_hip(hip_functions().hipModuleGetFunction(&function_, module, name.c_str()),
+              ("kernel " + name).c_str());
   }
 
   [[nodiscard]] int resident_groups(const LaunchShape& shape) const override {
     int count = 0;
     KERNELFARM_HIP(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor, &count, function_,
-                   static_cast<int>(shape.block[0] * shape.block[1] * shape.block[2]), shape.dynamic_shared_bytes);
+                   static_cast<int>(shape.block[0] * shape.block[1] * shape.block[2]),
+                   shape.dynamic_shared_bytes);
     return count * compute_units_;
   }
 
-  void launch(const LaunchShape& shape, std::span<const KernelArgument> arguments, Stream stream) const override {
-    KERNELFARM_HIP(hipModuleLaunchKernel, function_, shape.grid[0], shape.grid[1], shape.grid[2], shape.block[0], shape.block[1],
-                   shape.block[2], shape.dynamic_shared_bytes, static_cast<hipStream_t>(stream), argument_pointers(arguments).data(), nullptr);
+  void launch(const LaunchShape& shape, std::span<const KernelArgument> arguments,
+              Stream stream) const override {
+    KERNELFARM_HIP(hipModuleLaunchKernel, function_, shape.grid[0], shape.grid[1], shape.grid[2],
+                   shape.block[0], shape.block[1], shape.block[2], shape.dynamic_shared_bytes,
+                   static_cast<hipStream_t>(stream), argument_pointers(arguments).data(), nullptr);
   }
 
  private:
@@ -56,10 +60,12 @@ class HipCodeObject final : public CodeObject {
   Owned<hipModule_t> module_;
 };
 
-/// HIP cannot time events inside a graph. An untimed replay keeps the GPU busy while the timed one is submitted.
+/// HIP cannot time events inside a graph. An untimed replay keeps the GPU busy while the timed one is
+/// submitted.
 class HipRecording final : public Recording {
  public:
-  HipRecording(hipStream_t stream, std::function<void()> enqueue) : stream_(stream), enqueue_(std::move(enqueue)) {
+  HipRecording(hipStream_t stream, std::function<void()> enqueue)
+      : stream_(stream), enqueue_(std::move(enqueue)) {
     for (Owned<hipEvent_t>& owned : events_) {
       hipEvent_t event = nullptr;
       KERNELFARM_HIP(hipEventCreate, &event);
@@ -159,17 +165,23 @@ class HipDevice final : public Device {
     KERNELFARM_HIP(hipMemcpyAsync, to, from, bytes, hipMemcpyDefault, static_cast<hipStream_t>(stream));
   }
 
-  void fill_rows(void* device, std::uint8_t value, std::size_t row_bytes, std::size_t rows, std::size_t pitch, Stream stream) override {
+  void fill_rows(void* device, std::uint8_t value, std::size_t row_bytes, std::size_t rows, std::size_t pitch,
+                 Stream stream) override {
     if (pitch == row_bytes) {
       KERNELFARM_HIP(hipMemsetAsync, device, value, row_bytes * rows, static_cast<hipStream_t>(stream));
     } else {
-      KERNELFARM_HIP(hipMemset2DAsync, device, pitch, value, row_bytes, rows, static_cast<hipStream_t>(stream));
+      KERNELFARM_HIP(hipMemset2DAsync, device, pitch, value, row_bytes, rows,
+                     static_cast<hipStream_t>(stream));
     }
   }
 
-  void synchronize(Stream stream) override { KERNELFARM_HIP(hipStreamSynchronize, static_cast<hipStream_t>(stream)); }
+  void synchronize(Stream stream) override {
+    KERNELFARM_HIP(hipStreamSynchronize, static_cast<hipStream_t>(stream));
+  }
 
-  std::unique_ptr<CodeObject> load(std::string_view image) override { return std::make_unique<HipCodeObject>(image, info_.compute_units); }
+  std::unique_ptr<CodeObject> load(std::string_view image) override {
+    return std::make_unique<HipCodeObject>(image, info_.compute_units);
+  }
 
   std::unique_ptr<Recording> record(std::function<void()> enqueue) override {
     return std::make_unique<HipRecording>(stream_.get(), std::move(enqueue));
@@ -198,8 +210,9 @@ int current_hip_gpu() {
 }  // namespace
 
 GpuRuntime hip_runtime() {
-  return {list_hip_gpus, current_hip_gpu,
-          [](const Target& target, int index) -> std::unique_ptr<Device> { return std::make_unique<HipDevice>(target, index); }};
+  return {list_hip_gpus, current_hip_gpu, [](const Target& target, int index) -> std::unique_ptr<Device> {
+            return std::make_unique<HipDevice>(target, index);
+          }};
 }
 
 }  // namespace kernelfarm

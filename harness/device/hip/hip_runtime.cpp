@@ -26,10 +26,12 @@ std::string hip_error_text(const char* function, hipError_t result) {
 
 HipRuntime load_hip_functions() {
   const SharedLibrary& library = hip_library();
-  if (library.error().starts_with(hip_library_name() + ": cannot open")) throw NoDevice("no HIP runtime is installed");
+  if (library.error().starts_with(hip_library_name() + ": cannot open"))
+    throw NoDevice("no HIP runtime is installed");
   int count = 0;
   const hipError_t counted = library.require<decltype(hipGetDeviceCount)>("hipGetDeviceCount")(&count);
-  if (counted == hipErrorNoDevice || (counted == hipSuccess && count == 0)) throw NoDevice("the HIP runtime finds no GPU");
+  if (counted == hipErrorNoDevice || (counted == hipSuccess && count == 0))
+    throw NoDevice("the HIP runtime finds no GPU");
   check_hip(counted, "hipGetDeviceCount");
 #define KERNELFARM_LOAD_HIP(name) library.require<decltype(name)>(KERNELFARM_SYMBOL(name)),
   return {KERNELFARM_HIP_FUNCTIONS(KERNELFARM_LOAD_HIP)};
@@ -44,8 +46,9 @@ const HipRuntime& hip_functions() {
 
 void check_hip(hipError_t result, const char* call) {
   if (result == hipSuccess) return;
-  const std::string message = fmt::format("{}: {} ({}): {}", call, hip_error_text("hipGetErrorName", result),
-                                          static_cast<int>(result), hip_error_text("hipGetErrorString", result));
+  const std::string message =
+      fmt::format("{}: {} ({}): {}", call, hip_error_text("hipGetErrorName", result),
+                  static_cast<int>(result), hip_error_text("hipGetErrorString", result));
   if (result == hipErrorOutOfMemory) throw OutOfDeviceMemory(message);
   throw DeviceError(message);
 }

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "core/json.hpp"
+
+namespace kernelfarm {
+
+/// Quoted where need be. Text that a spreadsheet would take for a formula gets an apostrophe in front.
+std::string csv_cell(const Json& value);
+
+}  // namespace kernelfarm
