@@ -56,6 +56,7 @@ KERNELFARM_JSON_FIELDS(Run) {
   field("reproduce", self.reproduce);
   field("verification", self.verification);
   field("perf_result", self.performance);
+  field("lds_cycles", self.lds_cycles);
 }
 
 KERNELFARM_JSON_FIELDS(DeviceIdentity) {

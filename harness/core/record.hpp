@@ -59,6 +59,7 @@ struct Run {
   std::string reproduce;                     ///< a command, to be run in the tree
   std::optional<Verification> verification;  ///< absent when nothing was checked
   std::optional<Performance> performance;    ///< a screening figure; absent when nothing was timed
+  Json lds_cycles;                           ///< of one workgroup, with bank conflicts; null unless emulated
 };
 
 struct DeviceIdentity {

@@ -24,6 +24,10 @@ void apply(Run& run, const Verdict& verdict) {
   run.reason = verdict.reason;
 }
 
+Json cycles_json(const BankCycles::Count& count) {
+  return {{"ideal", count.ideal}, {"conflicts", count.conflicts}};
+}
+
 Json failure(Status status, const std::string& reason) { return {{"status", status}, {"reason", reason}}; }
 
 }  // namespace
@@ -142,6 +146,9 @@ Worker::Entry Worker::load_and_verify(const Json& request, const RunOptions& opt
 Run Worker::run(const Json& request) {
   const auto options = request.at("options").get<RunOptions>();
   Entry entry = load_and_verify(request, options);
+  if (const std::optional<BankCycles> cycles = device_->bank_cycles()) {
+    entry.run.lds_cycles = {{"reads", cycles_json(cycles->reads)}, {"writes", cycles_json(cycles->writes)}};
+  }
   CachedTestbed& cached = testbeds_.front();
   if (!options.output.empty())
     write_file_atomically(options.output, npy_bytes(cached.testbed->output().download()));
