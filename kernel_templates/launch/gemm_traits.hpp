@@ -33,7 +33,7 @@ struct GemmPointers {
 enum class Reduction : std::uint8_t { split_k, atomic, linear, tree };
 
 /// C has the inputs' type, or fp16 for inputs narrower than 16 bits.
-inline NumberFormat gemm_output_format(NumberFormat input) {
+constexpr NumberFormat gemm_output_format(NumberFormat input) {
   return abi::bits_of(input) < 16 ? NumberFormat::fp16 : input;
 }
 

@@ -10,21 +10,14 @@
 #error "this header holds a GPU kernel: compile it with hipcc, clang -x hip or nvcc"
 #endif
 
-// Kernels declare little of the runtime themselves, so its header must come before them.
-#if defined(__CUDACC__)
-#include <cuda.h>
-#include <cuda_runtime.h>
-#else
-#include <hip/hip_runtime_api.h>
-#endif
-
 #define KERNELFARM_LINKAGE static
-#include "../abi/descriptor.hpp"
-#include "../arch/isa.hpp"
+#include "descriptor_view.hpp"
+#include "runtime.hpp"
+#include "stored_types.hpp"
 
+// The host reads the descriptor as a constant of its own.
 #undef KERNELFARM_DESCRIPTOR
 #define KERNELFARM_DESCRIPTOR(...) \
   constexpr kernelfarm::abi::DescriptorText kernelfarm_descriptor = __VA_ARGS__;
 
-static_assert(kernelfarm::arch::compiled_for(kernelfarm::arch::isa),
-              "this header was generated for another GPU target than the one being compiled for");
+static_assert(kernelfarm::arch::compiles_for_isa, "this header was generated for another GPU target");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 
 #include "../abi/number_format.hpp"
@@ -32,6 +33,12 @@ constexpr auto fp8 = fnuz ? abi::NumberFormat::e4m3_fnuz : abi::NumberFormat::e4
 constexpr auto bf8 = fnuz ? abi::NumberFormat::e5m2_fnuz : abi::NumberFormat::e5m2;
 constexpr auto fp4 = abi::NumberFormat::e2m1;
 }  // namespace formats
+
+/// Stands for the harness's Target, of which launching asks only what a data type means.
+template <abi::NumberFormat Format>
+struct OneFormatTarget {
+  friend abi::NumberFormat format_named(std::string_view /*name*/, const OneFormatTarget& /*target*/) { return Format; }
+};
 
 struct RowMajor {
   static constexpr const char* name = "RowMajor";

@@ -1,0 +1,107 @@
+#define KERNELFARM_ISA {{ARCH}}
+#include "launch/header_start.hpp"
+
+#include "launch/gemm_launch.hpp"
+
+{{KERNEL_SOURCE}}
+
+constexpr const char* KERNEL_NAME = "{{KERNEL_NAME}}";
+
+using ADataType = kernelfarm::launch::Stored<kernelfarm::launch::formats::{{DATATYPE}}>;
+using BDataType = ADataType;
+using CDataType = kernelfarm::launch::Stored<kernelfarm::gemm_output_format(ADataType::format)>;
+using AccDataType = float;
+using ScaleType = kernelfarm::launch::Stored<kernelfarm::abi::NumberFormat::e8m0>;
+using ALayout = kernelfarm::launch::Layout<"{{LAYOUT}}"[0]>;
+using BLayout = kernelfarm::launch::Layout<"{{LAYOUT}}"[1]>;
+using CLayout = kernelfarm::launch::Layout<"{{LAYOUT}}"[2]>;
+
+/// Pointers to device memory. Strides count elements, and 0 means packed.
+struct GemmHostArgs {
+  const void* a = nullptr;
+  const void* b = nullptr;
+  void* c = nullptr;
+  long long m = 0;
+  long long n = 0;
+  long long k = 0;
+  const void* scale_a = nullptr;  ///< MX only: row-major [m, k / 32]
+  const void* scale_b = nullptr;  ///< [n, k / 32]
+  long long stride_a = 0;
+  long long stride_b = 0;
+  long long stride_c = 0;
+  int split_k = 1;
+};
+
+using MxGemmHostArgs = GemmHostArgs;
+
+// Each translation unit may have another.
+namespace {
+
+class SelectedKernel {
+ public:
+  /// Why the kernel does not take these arguments, or null. Needs no GPU.
+  static const char* refusal(const GemmHostArgs& arguments) {
+    static const kernelfarm::GemmTraits traits(descriptor(), Target{});
+    const kernelfarm::GemmShape shape = shape_of(arguments);
+    const kernelfarm::GemmShape packed = shape_of({.m = shape.m, .n = shape.n, .k = shape.k});
+    if (const char* reason = traits.refusal(shape)) return reason;
+    if (shape.stride_a < packed.stride_a || shape.stride_b < packed.stride_b || shape.stride_c < packed.stride_c) {
+      return "a stride is shorter than its matrix is wide";
+    }
+    if (traits.block_scaled && (arguments.scale_a == nullptr || arguments.scale_b == nullptr)) {
+      return "the scales are missing";
+    }
+    return traits.refusal(pointers_of(arguments));
+  }
+
+  /// Queues the product on `stream`, on the current GPU. A refusal is thrown as std::invalid_argument, and an
+  /// error of the runtime as std::runtime_error.
+  static void launch(const GemmHostArgs& arguments, kernelfarm::launch::RuntimeStream stream = nullptr) {
+    if (const char* reason = refusal(arguments)) throw std::invalid_argument(std::string(KERNEL_NAME) + ": " + reason);
+    const Loaded& loaded = kernelfarm::launch::state_for_current_device<Loaded>();
+    const kernelfarm::GemmPlan plan = loaded.kernel.plan(shape_of(arguments));
+    const kernelfarm::launch::StreamMemory scratch(plan.scratch_bytes, stream);
+    const kernelfarm::launch::StreamMemory counters(plan.counter_bytes, stream);
+    counters.clear();
+    loaded.kernel.launch(plan, pointers_of(arguments), {scratch.get(), counters.get()}, stream);
+  }
+
+ private:
+  using Target = kernelfarm::launch::OneFormatTarget<ADataType::format>;
+  using Device = kernelfarm::launch::RuntimeDevice<Target>;
+
+  struct Loaded {
+    Device device;
+    kernelfarm::BasicGemmKernel<Device, kernelfarm::launch::RuntimeKernel> kernel{device, code(), descriptor()};
+  };
+
+  static kernelfarm::launch::DescriptorView descriptor() { return kernelfarm::launch::DescriptorView(kernelfarm_descriptor); }
+
+  static kernelfarm::launch::RuntimeCode code() {
+    kernelfarm::launch::RuntimeCode code;
+    code.functions["kernelfarm_kernel"] = reinterpret_cast<const void*>(&kernelfarm_kernel);
+#if defined(KERNELFARM_REPACKS)
+    code.functions["kernelfarm_repack"] = reinterpret_cast<const void*>(&kernelfarm_repack);
+#endif
+    return code;
+  }
+
+  static kernelfarm::GemmShape shape_of(const GemmHostArgs& given) {
+    const auto stride = [](long long own, char layout, long long rows, long long columns) {
+      return own != 0 ? own : (layout == 'r' ? columns : rows);
+    };
+    return {given.m,
+            given.n,
+            given.k,
+            stride(given.stride_a, "{{LAYOUT}}"[0], given.m, given.k),
+            stride(given.stride_b, "{{LAYOUT}}"[1], given.k, given.n),
+            stride(given.stride_c, "{{LAYOUT}}"[2], given.m, given.n),
+            given.split_k};
+  }
+
+  static kernelfarm::GemmPointers pointers_of(const GemmHostArgs& given) {
+    return {given.a, given.b, given.c, given.scale_a, given.scale_b};
+  }
+};
+
+}  // namespace
