@@ -26,7 +26,8 @@ int main() {
       const int row = index / channels / side + product / width / 3 - 1;
       const int column = index / channels % side + product / width % 3 - 1;
       if (row < 0 || row >= side || column < 0 || column >= side) continue;
-      sum += input[(row * side + column) * channels + filter / width * width + product % width] * weights[filter * 9 * width + product];
+      sum += input[(row * side + column) * channels + filter / width * width + product % width] *
+             weights[filter * 9 * width + product];
     }
     wrong += output.holds(index, sum) ? 0 : 1;
   }

@@ -22,8 +22,15 @@ int main() {
   long long wrong = 0;
   for (const int split_k : {1, 2}) {
     DeviceArray<CDataType> c(m * n, 7, 7);
-    const MxGemmHostArgs arguments{.a = a.get(), .b = b.get(), .c = c.get(), .m = m, .n = n, .k = k,
-                                   .scale_a = scale_a.get(), .scale_b = scale_b.get(), .split_k = split_k};
+    const MxGemmHostArgs arguments{.a = a.get(),
+                                   .b = b.get(),
+                                   .c = c.get(),
+                                   .m = m,
+                                   .n = n,
+                                   .k = k,
+                                   .scale_a = scale_a.get(),
+                                   .scale_b = scale_b.get(),
+                                   .split_k = split_k};
     // Stream-K takes no split_k.
     if (split_k > 1 && SelectedKernel::refusal(arguments) != nullptr) break;
     SelectedKernel::launch(arguments, nullptr);

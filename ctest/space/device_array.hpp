@@ -10,7 +10,8 @@ template <class Type>
 class DeviceArray {
  public:
   /// Whole numbers from `least` to `most`, which every format holds exactly.
-  DeviceArray(long long count, int least, int most) : host_(count / Type::per_element), device_(bytes(), nullptr) {
+  DeviceArray(long long count, int least, int most)
+      : host_(count / Type::per_element), device_(bytes(), nullptr) {
     static std::minstd_rand random;
     for (long long index = 0; index < count; ++index) {
       Type::store(host_.data(), index, least + static_cast<int>(random() % (most - least + 1)));
@@ -33,7 +34,8 @@ class DeviceArray {
   [[nodiscard]] std::size_t bytes() const { return host_.size() * sizeof(Type); }
 
   void copy(void* to, const void* from) const {
-    kernelfarm::launch::check(KERNELFARM_RUNTIME(Memcpy)(to, from, bytes(), KERNELFARM_RUNTIME(MemcpyDefault)), "copying");
+    kernelfarm::launch::check(
+        KERNELFARM_RUNTIME(Memcpy)(to, from, bytes(), KERNELFARM_RUNTIME(MemcpyDefault)), "copying");
   }
 
   std::vector<Type> host_;

@@ -22,12 +22,17 @@ inline cudaError_t allow_shared_memory(const void* function, int ordinal) {
   cudaError_t status = cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, ordinal);
   if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, function);
   if (status != cudaSuccess) return status;
-  return cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes - static_cast<int>(attributes.sharedSizeBytes));
+  return cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                              bytes - static_cast<int>(attributes.sharedSizeBytes));
 }
 
 inline cudaLaunchConfig_t launch_config(const LaunchShape& shape, cudaStream_t stream) {
-  return {dim3(shape.grid[0], shape.grid[1], shape.grid[2]), dim3(shape.block[0], shape.block[1], shape.block[2]),
-          shape.dynamic_shared_bytes, stream, nullptr, 0};
+  return {dim3(shape.grid[0], shape.grid[1], shape.grid[2]),
+          dim3(shape.block[0], shape.block[1], shape.block[2]),
+          shape.dynamic_shared_bytes,
+          stream,
+          nullptr,
+          0};
 }
 
 inline cudaError_t count_resident_clusters(int& clusters, const void* function, LaunchShape shape) {
@@ -36,7 +41,8 @@ inline cudaError_t count_resident_clusters(int& clusters, const void* function, 
   return cudaOccupancyMaxActiveClusters(&clusters, function, &config);
 }
 
-inline cudaError_t start_kernel(const void* function, const LaunchShape& shape, void** arguments, cudaStream_t stream) {
+inline cudaError_t start_kernel(const void* function, const LaunchShape& shape, void** arguments,
+                                cudaStream_t stream) {
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
@@ -64,9 +70,9 @@ inline cudaError_t write_tensor_map(void* map, const TensorMapShape& shape) {
   constexpr std::array<cuuint32_t, 2> every_element{1, 1};
   const CUresult result = reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(encoder)(
       static_cast<CUtensorMap*>(map), shape.element_bytes == 1 ? CU_TENSOR_MAP_DATA_TYPE_UINT8 : wide_type, 2,
-      const_cast<void*>(shape.base), shape.extent.data(), &shape.stride_bytes, shape.box.data(), every_element.data(),
-      CU_TENSOR_MAP_INTERLEAVE_NONE, static_cast<CUtensorMapSwizzle>(swizzle), CU_TENSOR_MAP_L2_PROMOTION_L2_256B,
-      CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+      const_cast<void*>(shape.base), shape.extent.data(), &shape.stride_bytes, shape.box.data(),
+      every_element.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, static_cast<CUtensorMapSwizzle>(swizzle),
+      CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   return result == CUDA_SUCCESS ? cudaSuccess : cudaErrorInvalidValue;
 }
 

@@ -187,7 +187,8 @@ void BasicGemmKernel<Device, Kernel>::launch_on_copy_engine(const GemmPlan& plan
     used += pitch * map.extent[1];
   }
 
-  abi::HopperArguments hopper{.gemm = arguments};
+  abi::HopperArguments hopper{};
+  hopper.gemm = arguments;
   device_.encode_tensor_map(&hopper.a, maps[0]);
   device_.encode_tensor_map(&hopper.b, maps[1]);
   if (traits_.stores_by_copy_engine) {

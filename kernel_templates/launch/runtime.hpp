@@ -31,7 +31,8 @@ inline int current_ordinal() {
 
 inline int count_compute_units() {
   int count = 0;
-  check(KERNELFARM_RUNTIME(DeviceGetAttribute)(&count, compute_units_attribute, current_ordinal()), "querying the GPU");
+  check(KERNELFARM_RUNTIME(DeviceGetAttribute)(&count, compute_units_attribute, current_ordinal()),
+        "querying the GPU");
   return count;
 }
 
@@ -45,19 +46,18 @@ State& state_for_current_device() {
 class RuntimeKernel {
  public:
   explicit RuntimeKernel(const void* function) : function_(function) {
- check(allow_shared_memory(function, current_ordinal()), "reserving shared memory");
-}
+    check(allow_shared_memory(function, current_ordinal()), "reserving shared memory");
+  }
 
-  
   [[nodiscard]] int resident_groups(const LaunchShape& shape) const {
-    
     int count = 0;
     if (shape.cluster > 1) {
       check(count_resident_clusters(count, function_, shape), "querying occupancy");
       return count * static_cast<int>(shape.cluster);
     }
     const auto threads = static_cast<int>(shape.block[0] * shape.block[1] * shape.block[2]);
-    check(KERNELFARM_RUNTIME(OccupancyMaxActiveBlocksPerMultiprocessor)(&count, function_, threads, shape.dynamic_shared_bytes),
+    check(KERNELFARM_RUNTIME(OccupancyMaxActiveBlocksPerMultiprocessor)(&count, function_, threads,
+                                                                        shape.dynamic_shared_bytes),
           "querying occupancy");
     return count * count_compute_units();
   }
@@ -91,11 +91,16 @@ class RuntimeDevice {
 
   [[nodiscard]] Info info() const { return {&target_, compute_units_}; }
 
-  static void fill_rows(void* memory, int value, std::size_t row_bytes, std::size_t rows, std::size_t pitch, Stream stream) {
-    check(KERNELFARM_RUNTIME(Memset2DAsync)(memory, pitch, value, row_bytes, rows, static_cast<RuntimeStream>(stream)), "clearing memory");
+  static void fill_rows(void* memory, int value, std::size_t row_bytes, std::size_t rows, std::size_t pitch,
+                        Stream stream) {
+    check(KERNELFARM_RUNTIME(Memset2DAsync)(memory, pitch, value, row_bytes, rows,
+                                            static_cast<RuntimeStream>(stream)),
+          "clearing memory");
   }
 
-  static void encode_tensor_map(void* map, const TensorMapShape& shape) { check(write_tensor_map(map, shape), "encoding a tensor map"); }
+  static void encode_tensor_map(void* map, const TensorMapShape& shape) {
+    check(write_tensor_map(map, shape), "encoding a tensor map");
+  }
 
  private:
   Target target_;
@@ -117,7 +122,8 @@ class StreamMemory {
   [[nodiscard]] void* get() const { return memory_; }
 
   void clear() const {
-    if (bytes_ > 0) check(KERNELFARM_RUNTIME(MemsetAsync)(memory_, 0, bytes_, stream_), "clearing a workspace");
+    if (bytes_ > 0)
+      check(KERNELFARM_RUNTIME(MemsetAsync)(memory_, 0, bytes_, stream_), "clearing a workspace");
   }
 
  private:

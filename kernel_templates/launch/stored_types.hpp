@@ -37,7 +37,9 @@ constexpr auto fp4 = abi::NumberFormat::e2m1;
 /// Stands for the harness's Target, of which launching asks only what a data type means.
 template <abi::NumberFormat Format>
 struct OneFormatTarget {
-  friend abi::NumberFormat format_named(std::string_view /*name*/, const OneFormatTarget& /*target*/) { return Format; }
+  friend abi::NumberFormat format_named(std::string_view /*name*/, const OneFormatTarget& /*target*/) {
+    return Format;
+  }
 };
 
 struct RowMajor {

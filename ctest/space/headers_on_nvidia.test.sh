@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# shellcheck source=../cmake/scenario.sh
+source "$KERNELFARM_SOURCE/ctest/cmake/scenario.sh"
+# shellcheck source=header_programs.sh
+source header_programs.sh
+
+target=sm_90a
+nvcc=$(PATH=$PATH:/usr/local/cuda/bin type -P nvcc) || skip "no nvcc"
+compile() { "$nvcc" -x cu -gencode=arch=compute_90a,code=sm_90a "$@"; }
+check_each_family
