@@ -92,9 +92,7 @@ endfunction()
 # Puts the scripts that CTest reads into the tree. They name no absolute path, so the tree can be moved.
 function(_kernelfarm_add_tests)
   set(scripts "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../testing")
-  foreach(script IN ITEMS tests.cmake print_summary.cmake)
-    configure_file("${scripts}/${script}" "${work}/${script}" COPYONLY)
-  endforeach()
+  configure_file("${scripts}/tests.cmake" "${work}/tests.cmake" COPYONLY)
   set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES CMakeFiles/KernelFarm/tests.cmake)
 
   set(custom "${CMAKE_BINARY_DIR}/CTestCustom.cmake")
