@@ -40,6 +40,10 @@ endfunction()
 # gemm_universal
 ship(gemm_mfma "sweep|benchmark" "gfx" FAMILY gemm_universal SPACE gemm_universal/mfma.json)
 ship(gemm_mma_sync "sweep" "sm_" FAMILY gemm_universal SPACE gemm_universal/mma_sync.json)
+ship(gemm_hopper "sweep" "sm_90a" FAMILY gemm_universal SPACE gemm_universal/hopper.json)
+ship(gemm_hopper_coverage "check" "sm_90a" FAMILY gemm_universal SPACE gemm_universal/hopper_coverage.json SAMPLE 40)
+ship(gemm_hopper_tuning "benchmark" "sm_90a" FAMILY gemm_universal SPACE gemm_universal/hopper_tuning.json
+     PROBLEMS problems/gemm_suite.json)
 ship(gemm_mma_sync "benchmark" "sm_80" FAMILY gemm_universal SPACE gemm_universal/mma_sync.json)
 ship(gemm_coverage "emulate|check|sweep" "emu-" FAMILY gemm_universal SPACE gemm_universal/coverage.json SAMPLE 16)
 ship(gemm_coverage "check" "gfx|sm_" FAMILY gemm_universal SPACE gemm_universal/coverage.json SAMPLE 40)
@@ -49,6 +53,9 @@ ship(gemm_small_tiles "check" "." FAMILY gemm_universal SPACE gemm_universal/sma
 # gemm_streamk
 ship(streamk_strategies "streamk" "." FAMILY gemm_streamk SPACE gemm_streamk/strategies.json)
 ship(streamk_portable "sweep|emulate|check" "." FAMILY gemm_streamk SPACE gemm_streamk/portable.json SAMPLE 6)
+ship(streamk_hopper_coverage "check" "sm_90a" FAMILY gemm_streamk SPACE gemm_streamk/hopper_coverage.json SAMPLE 30)
+ship(streamk_hopper_tuning "benchmark" "sm_90a" FAMILY gemm_streamk SPACE gemm_streamk/hopper_tuning.json
+     PROBLEMS problems/gemm_suite.json)
 
 # mx_gemm
 ship(mx "sweep|emulate|check" "." FAMILY mx_gemm SPACE mx_gemm/scaled.json SAMPLE 4)

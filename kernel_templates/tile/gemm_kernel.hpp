@@ -109,10 +109,10 @@ class GemmKernel {
 
     // Of the groups that share a tile, one goes on with the total.
     const bool partial = segment.parts > 1;
-    if constexpr (Config::strategy == Strategy::tree) {
-      if (!PartialSums<Product>(arguments, segment, shared).join_in_pairs(product)) return;
-    } else if constexpr (!atomic) {
-      if (partial && !PartialSums<Product>(arguments, segment, shared).join_in_order(product)) return;
+    if constexpr (!atomic) {
+      if (partial &&
+          !join<Config::strategy>(PartialSums<Product>(product, arguments, segment, shared), segment))
+        return;
     }
 
     // Atomic and unaligned stores go through the LDS with either epilogue, where they are short loops.

@@ -1,0 +1,220 @@
+#pragma once
+
+#include "hopper_wgmma.hpp"
+#include "nvidia_instructions.hpp"
+
+// What sm_90a has beyond the portable layer: barriers in memory, the copy engine, clusters and warpgroups.
+namespace kernelfarm::arch {
+
+/// The compiler keeps what comes from a shuffle in uniform registers.
+KERNELFARM_DEVICE int from_first_lane(int value) { return __shfl_sync(~0U, value, 0); }
+KERNELFARM_DEVICE void warp_barrier() { __syncwarp(); }
+
+/// True in one lane of a converged warp, always the same one.
+KERNELFARM_DEVICE bool elected_lane() {
+  unsigned elected = 0;
+  asm volatile("{.reg .pred p; elect.sync _|p, 0xFFFFFFFF; selp.u32 %0, 1, 0, p;}" : "=r"(elected));
+  return elected != 0;
+}
+
+KERNELFARM_DEVICE void cluster_barrier() {
+  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+}
+
+/// The same without ordering memory, so that it does not wait for stores.
+KERNELFARM_DEVICE void cluster_meet() {
+  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+}
+
+/// The same place in the shared memory of the cluster's group `rank`.
+KERNELFARM_DEVICE SharedAddress in_group(SharedAddress address, int rank) {
+  asm("mapa.shared::cluster.u32 %0, %0, %1;" : "+r"(address) : "r"(rank));
+  return address;
+}
+
+KERNELFARM_DEVICE void barrier_init(SharedAddress barrier, int arrivals) {
+  asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals) : "memory");
+}
+
+KERNELFARM_DEVICE void publish_barriers() {
+  asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+}
+
+/// Waits for the end of the phase with this parity. A new barrier counts as having ended phase 1.
+KERNELFARM_DEVICE void barrier_wait(SharedAddress barrier, int parity) {
+  asm volatile(
+      "{.reg .pred p; again: mbarrier.try_wait.parity.shared::cta.b64 p, [%0], %1; @!p bra again;}" ::"r"(
+          barrier),
+      "r"(parity)
+      : "memory");
+}
+
+KERNELFARM_DEVICE void barrier_arrive(SharedAddress barrier) {
+  asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(barrier) : "memory");
+}
+
+KERNELFARM_DEVICE void barrier_arrive_in_group(SharedAddress barrier, int rank) {
+  asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(in_group(barrier, rank)) : "memory");
+}
+
+/// Arrives, and holds the phase open until `bytes` have landed.
+KERNELFARM_DEVICE void barrier_expect(SharedAddress barrier, int bytes) {
+  asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes)
+               : "memory");
+}
+
+/// Stores 16 bytes in another group, and counts them at that group's barrier.
+KERNELFARM_DEVICE void send_to_group(SharedAddress address, const float* four, SharedAddress barrier,
+                                     int rank) {
+  asm volatile(
+      "st.async.shared::cluster.mbarrier::complete_tx::bytes.v4.f32 [%0], {%1, %2, %3, %4}, [%5];" ::"r"(
+          in_group(address, rank)),
+      "f"(four[0]), "f"(four[1]), "f"(four[2]), "f"(four[3]), "r"(in_group(barrier, rank))
+      : "memory");
+}
+
+KERNELFARM_DEVICE void prefetch_map(const void* map) {
+  asm volatile("prefetch.tensormap [%0];" ::"l"(map) : "memory");
+}
+
+/// Brings a box into the L2.
+KERNELFARM_DEVICE void prefetch_box(const void* map, int inner, int outer) {
+  asm volatile("cp.async.bulk.prefetch.tensor.2d.L2.global [%0, {%1, %2}];" ::"l"(map), "r"(inner), "r"(outer)
+               : "memory");
+}
+
+/// What lies outside the matrix arrives as zeros.
+KERNELFARM_DEVICE void load_box(SharedAddress to, const void* map, int inner, int outer,
+                                SharedAddress barrier) {
+  asm volatile(
+      "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], "
+      "[%4];" ::"r"(to),
+      "l"(map), "r"(inner), "r"(outer), "r"(barrier)
+      : "memory");
+}
+
+/// The same, into each group whose bit is set in `groups`.
+KERNELFARM_DEVICE void multicast_box(SharedAddress to, const void* map, int inner, int outer,
+                                     SharedAddress barrier, unsigned short groups) {
+  asm volatile(
+      "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"
+      " [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(to),
+      "l"(map), "r"(inner), "r"(outer), "r"(barrier), "h"(groups)
+      : "memory");
+}
+
+/// What lies outside the matrix is dropped.
+KERNELFARM_DEVICE void store_box(const void* map, int inner, int outer, SharedAddress from) {
+  asm volatile(
+      "cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3]; "
+      "cp.async.bulk.commit_group;" ::"l"(map),
+      "r"(inner), "r"(outer), "r"(from)
+      : "memory");
+}
+
+/// Waits until all but this thread's last `Pending` stores have read their shared memory.
+template <int Pending>
+KERNELFARM_DEVICE void wait_for_box_stores() {
+  asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(Pending) : "memory");
+}
+
+/// Shows this thread's stores to the copy engine.
+KERNELFARM_DEVICE void publish_to_copy_engine() {
+  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+}
+
+/// The reverse of load_matrices.
+template <int Count>
+KERNELFARM_DEVICE void store_matrices(SharedAddress address, const Words<Count> v) {
+  if constexpr (Count == 4) {
+    asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(address), "r"(v[0]),
+                 "r"(v[1]), "r"(v[2]), "r"(v[3])
+                 : "memory");
+  } else {
+    asm volatile("stmatrix.sync.aligned.m8n8.x2.shared.b16 [%0], {%1, %2};" ::"r"(address), "r"(v[0]),
+                 "r"(v[1])
+                 : "memory");
+  }
+}
+
+/// Transposes a warp's 8 by 8 matrix of 16-bit values.
+KERNELFARM_DEVICE unsigned transpose_matrix(unsigned pair) {
+  asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(pair));
+  return pair;
+}
+
+/// Reads past the L1, which may hold an older copy of what another group has written.
+KERNELFARM_DEVICE Floats<4> load_from_l2(const float* address) {
+  const float4 four = __ldcg(reinterpret_cast<const float4*>(address));
+  return {four.x, four.y, four.z, four.w};
+}
+
+/// Stores or adds `Count` 16-bit values. A predicate, as a hundred branches would be slow to compile.
+template <Element Type, bool Adds, int Count>
+KERNELFARM_DEVICE void put_if(bool wanted, void* address, unsigned packed) {
+#define KERNELFARM_PUT(operation, value)                                                                \
+  asm volatile("{.reg .pred p; .reg .b16 low; setp.ne.b32 p, %0, 0; cvt.u16.u32 low, %2; @p " operation \
+               " [%1], " value ";}" ::"r"(static_cast<int>(wanted)),                                    \
+               "l"(address), "r"(packed)                                                                \
+               : "memory")
+  if constexpr (!Adds && Count == 2) KERNELFARM_PUT("st.global.b32", "%2");
+  if constexpr (!Adds && Count == 1) KERNELFARM_PUT("st.global.b16", "low");
+  if constexpr (Adds && Type == Element::fp16 && Count == 2)
+    KERNELFARM_PUT("red.global.add.noftz.f16x2", "%2");
+  if constexpr (Adds && Type == Element::fp16 && Count == 1)
+    KERNELFARM_PUT("red.global.add.noftz.f16", "low");
+  if constexpr (Adds && Type == Element::bf16 && Count == 2)
+    KERNELFARM_PUT("red.global.add.noftz.bf16x2", "%2");
+  if constexpr (Adds && Type == Element::bf16 && Count == 1)
+    KERNELFARM_PUT("red.global.add.noftz.bf16", "low");
+#undef KERNELFARM_PUT
+}
+
+/// Releases, acquires, and returns the old value. The counter goes from `last` back to zero.
+KERNELFARM_DEVICE unsigned count_and_wrap(unsigned* counter, unsigned last) {
+  asm volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %0;" : "+r"(last) : "l"(counter) : "memory");
+  return last;
+}
+
+/// A matrix in 128-byte rows under the 128-byte swizzle, with 1,024 bytes from eight rows to the next eight.
+/// `panel_bytes` lie between runs of 64 along a transposed matrix's M or N.
+KERNELFARM_DEVICE unsigned long long matrix_descriptor(SharedAddress address, unsigned panel_bytes) {
+  return ((address & 0x3FFFFU) >> 4 | panel_bytes >> 4 << 16) | 64ULL << 32 | 1ULL << 62;
+}
+
+KERNELFARM_DEVICE void begin_products() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+KERNELFARM_DEVICE void commit_products() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
+
+template <int Pending>
+KERNELFARM_DEVICE void wait_for_products() {
+  asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(Pending) : "memory");
+}
+
+/// wgmma writes its sums after it has returned. This keeps the compiler from moving their uses across a wait.
+template <int Count>
+KERNELFARM_DEVICE void pin(float (&sums)[Count]) {
+  KERNELFARM_UNROLL_ALL
+  for (int index = 0; index < Count; ++index) asm volatile("" : "+f"(sums[index])::"memory");
+}
+
+template <int Registers>
+KERNELFARM_DEVICE void give_up_registers() {
+  asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(Registers));
+}
+
+template <int Registers>
+KERNELFARM_DEVICE void take_registers() {
+  asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Registers));
+}
+
+/// Waits until the stream's previous kernel has ended, and lets the next one start its prologue.
+KERNELFARM_DEVICE void follow_previous_kernel() {
+  asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+}
+
+}  // namespace kernelfarm::arch
+
+/// Declares a kernel whose groups run in clusters, and whose argument the copy engine may read.
+#define KERNELFARM_CLUSTER_KERNEL(threads, cluster) \
+  KERNELFARM_LINKAGE __global__ void __launch_bounds__(threads, 1) __cluster_dims__(cluster, 1, 1)
+#define KERNELFARM_IN_PLACE __grid_constant__

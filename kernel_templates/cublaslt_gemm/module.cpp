@@ -1,0 +1,21 @@
+// {{KERNEL_NAME}}
+#include "cublaslt_gemm.hpp"
+
+using kernelfarm::cublaslt::Gemm;
+using kernelfarm::cublaslt::status_for;
+
+int kernelfarm_module_version() { return KERNELFARM_MODULE_VERSION; }
+
+int kernelfarm_module_plan(const kernelfarm_problem* problem, kernelfarm_plan* plan) {
+  plan->state = new Gemm;
+  plan->workspace_bytes = kernelfarm::cublaslt::workspace_bytes;
+  const int status = status_for(plan, static_cast<Gemm*>(plan->state)->plan(problem->tensors));
+  if (status != KERNELFARM_OK) kernelfarm_module_release(plan);
+  return status;
+}
+
+int kernelfarm_module_launch(kernelfarm_plan* plan, void* const* tensors, void* workspace, void* stream) {
+  return status_for(plan, static_cast<Gemm*>(plan->state)->launch(tensors, workspace, stream));
+}
+
+void kernelfarm_module_release(kernelfarm_plan* plan) { delete static_cast<Gemm*>(plan->state); }

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "work.hpp"
+
+namespace kernelfarm::hopper {
+
+/// Calls `visit(offset in the tile, inner, outer)` for this group's boxes of one operand in one iteration.
+/// `Sharers` groups need the same tile, and each fetches one slice of it for all.
+template <class P, bool KContiguous, int Extent, int Sharers, class Visit>
+KERNELFARM_DEVICE void for_each_box(int first, int iteration, int sharer, Visit visit) {
+  if constexpr (KContiguous) {
+    const int line = sharer * (Extent / Sharers);
+    visit(line * abi::hopper_swizzle_bytes, iteration * P::tile_k, first + line);
+  } else {
+    const int depth = sharer * (P::tile_k / Sharers);
+    KERNELFARM_UNROLL_ALL
+    for (int panel = 0; panel < Extent / 64; ++panel) {
+      visit(panel * P::panel_bytes + depth * abi::hopper_swizzle_bytes, first + panel * 64,
+            iteration * P::tile_k + depth);
+    }
+  }
+}
+
+/// One thread that keeps the ring of stages full.
+template <class P>
+class Producer {
+ public:
+  static KERNELFARM_DEVICE void run(const abi::HopperArguments& arguments, typename P::Shared shared) {
+    Work<P> work(arguments.gemm);
+    if (!work.next()) return;
+
+    // The L2 is coherent, so the first tiles can be on their way to it before the previous kernel has ended.
+    KERNELFARM_UNROLL(1)
+    for (int iteration = work.begin; iteration < tile::smaller(work.end, work.begin + P::stages);
+         ++iteration) {
+      boxes_of_a(work, iteration,
+                 [&](int, int inner, int outer) { arch::prefetch_box(&arguments.a, inner, outer); });
+      boxes_of_b(work, iteration,
+                 [&](int, int inner, int outer) { arch::prefetch_box(&arguments.b, inner, outer); });
+    }
+    arch::follow_previous_kernel();
+
+    // Ranks count along M first.
+    constexpr unsigned all_of_a_row = ((1U << P::sharers) - 1) / ((1U << P::cluster_m) - 1);
+    const unsigned a_groups = all_of_a_row << work.rank_m();
+    const unsigned b_groups = ((1U << P::cluster_m) - 1) << (work.rank_n() * P::cluster_m);
+    typename P::Ring ring;
+    do {
+      KERNELFARM_UNROLL(1)
+      for (int iteration = work.begin; iteration < work.end; ++iteration, ring.advance()) {
+        const SharedAddress full = shared.full(ring.stage);
+        arch::barrier_wait(shared.empty(ring.stage), ring.parity ^ 1);
+        arch::barrier_expect(full, P::stage_bytes);
+        boxes_of_a(work, iteration, [&](int offset, int inner, int outer) {
+          load<P::cluster_n>(shared.a(ring.stage) + offset, arguments.a, inner, outer, full, a_groups);
+        });
+        boxes_of_b(work, iteration, [&](int offset, int inner, int outer) {
+          load<P::cluster_m>(shared.b(ring.stage) + offset, arguments.b, inner, outer, full, b_groups);
+        });
+      }
+    } while (work.next());
+  }
+
+ private:
+  template <class Visit>
+  static KERNELFARM_DEVICE void boxes_of_a(const Work<P>& work, int iteration, Visit visit) {
+    for_each_box<P, P::a_k_contiguous, P::tile_m, P::cluster_n>(work.row, iteration, work.rank_n(), visit);
+  }
+
+  template <class Visit>
+  static KERNELFARM_DEVICE void boxes_of_b(const Work<P>& work, int iteration, Visit visit) {
+    for_each_box<P, P::b_k_contiguous, P::tile_n, P::cluster_m>(work.column, iteration, work.rank_m(), visit);
+  }
+
+  template <int Sharers>
+  static KERNELFARM_DEVICE void load(SharedAddress to, const abi::TensorMap& map, int inner, int outer,
+                                     SharedAddress full, unsigned groups) {
+    if constexpr (Sharers > 1) {
+      arch::multicast_box(to, &map, inner, outer, full, groups);
+    } else {
+      arch::load_box(to, &map, inner, outer, full);
+    }
+  }
+};
+
+}  // namespace kernelfarm::hopper
