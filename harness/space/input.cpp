@@ -31,7 +31,7 @@ Scalar scalar_of(const Json& value) {
 }
 
 bool is_remark(std::string_view key) {
-  static const Words remarks{"description", "comment", "comments", "note", "notes"};
+  static const Words remarks{"description", "comment", "comments", "note", "notes", "remark", "remarks"};
   return key.starts_with('_') || key.starts_with('$') || key.starts_with("//") || find_word(remarks, key);
 }
 
@@ -42,7 +42,8 @@ void Input::expected(std::string_view what) const {
 }
 
 std::string Input::text() const {
-  if (json_->is_structured() || json_->is_null()) expected("a single value");
+  if (json_->is_null()) fail("expected a value, not null");
+  if (json_->is_structured()) expected("a single value");
   return plain_text(*json_);
 }
 

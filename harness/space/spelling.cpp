@@ -88,8 +88,11 @@ std::string joined(const Words& words, std::string_view separator) {
 }
 
 std::string in_quotes(std::string_view text) {
-  return fmt::format("\"{}{}\"", text.substr(0, longest_quotation),
-                     text.size() > longest_quotation ? "..." : "");
+  std::string quoted = "\"";
+  for (const unsigned char letter : text.substr(0, longest_quotation)) {
+    quoted += letter < ' ' ? fmt::format("\\x{:02x}", letter) : std::string(1, static_cast<char>(letter));
+  }
+  return quoted + (text.size() > longest_quotation ? "...\"" : "\"");
 }
 
 bool is_identifier(std::string_view text) {

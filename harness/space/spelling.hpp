@@ -23,7 +23,7 @@ Words split_list(std::string_view text);
 
 std::string joined(const Words& words, std::string_view separator = ", ");
 
-/// In double quotes, cut short if it is long: for messages.
+/// For messages: in double quotes, with control characters spelled out, and cut short if it is long.
 std::string in_quotes(std::string_view text);
 
 /// A letter or `_`, then letters, digits and `_`.
