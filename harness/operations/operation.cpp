@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/error.hpp"
+#include "operations/conv.hpp"
 #include "operations/custom.hpp"
 #include "operations/gemm.hpp"
 
@@ -16,6 +17,7 @@ std::unique_ptr<Operation> make_operation(const OperationInput& input) {
   const std::string name =
       plain_text(declaration.is_object() ? declaration.value("name", Json()) : declaration);
   if (name == "gemm" || name == "mx_gemm") return make_gemm(input, name == "mx_gemm");
+  if (name == "conv") return make_conv(input);
   throw InputError(fmt::format(
       R"(family.json: operation: {} is not "gemm", "mx_gemm", "conv" or an object that declares "tensors")",
       name));

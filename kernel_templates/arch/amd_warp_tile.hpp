@@ -5,7 +5,7 @@
 namespace kernelfarm::arch {
 
 /// 32x32 and 16x16 tiles are one MFMA wide. 4x64 and 64x4 are the sixteen blocks of the 4x4x4 MFMA, which all
-/// get the same four rows of the narrow operand.
+/// get the same four rows of the narrow operand. In 16x4 and 32x4 the spare blocks repeat the others.
 template <Element Type, int M, int N, int K>
 struct WarpTile {
   static constexpr Element type = Type;
@@ -15,12 +15,12 @@ struct WarpTile {
   static constexpr int step_bytes = K * bits_of<Type> / 8;
 
   // The lanes form groups, each with one lane a row and its own share of K.
-  static constexpr int group_lanes = M > N ? M : N;
+  static constexpr int group_lanes = M == N ? M : wave_size;
   static constexpr int groups = wave_size / group_lanes;
   static constexpr int lane_bytes = step_bytes / groups;
   static constexpr int read_bytes = lane_bytes < 16 ? lane_bytes : 16;
   static constexpr int reads = lane_bytes / read_bytes;
-  static_assert((M == N && (M == 16 || M == 32)) || (M * N == 256 && group_lanes == 64),
+  static_assert((M == N && (M == 16 || M == 32)) || (M == 4 && N == 64) || (N == 4 && M >= 16 && 64 % M == 0),
                 "no MFMA has this shape");
   static_assert(lane_bytes >= 8 && lane_bytes % read_bytes == 0, "K is shorter than the MFMA's");
 
@@ -33,8 +33,8 @@ struct WarpTile {
   static constexpr int instructions = lane_bytes / 4 / operand_words;
 
   static constexpr int run = 4;
-  static constexpr int runs = M * N / wave_size / run;
-  static constexpr int holders = wave_size;
+  static constexpr int holders = M * N / run < wave_size ? M * N / run : wave_size;
+  static constexpr int runs = M * N / holders / run;
   using Accumulator = Floats<runs * run>;
   using Operand = Words<lane_bytes / 4>;
 
@@ -43,7 +43,7 @@ struct WarpTile {
 
   static constexpr bool transposes_on_read = false;
 
-  static KERNELFARM_DEVICE int holder(int lane) { return lane; }
+  static KERNELFARM_DEVICE int holder(int lane) { return lane < holders ? lane : -1; }
   static KERNELFARM_DEVICE int lane_row(int lane) { return lane % M; }
   static KERNELFARM_DEVICE int lane_column(int lane) { return lane / M * run; }
   static KERNELFARM_DEVICE int run_row(int /*index*/) { return 0; }

@@ -2,6 +2,7 @@
 #include <kernelfarm/kernel.hpp>
 
 #include "compare.hpp"
+#include "conv_reference.hpp"
 #include "fill.hpp"
 #include "gemm_reference.hpp"
 
@@ -17,3 +18,4 @@ KERNELFARM_JOB(verifier_checksum, Checksum)
 KERNELFARM_JOB(verifier_fold, Fold)
 KERNELFARM_JOB(verifier_widen_operand, WidenOperand)
 KERNELFARM_JOB(verifier_gemm_reference, GemmReference)
+KERNELFARM_JOB(verifier_conv_reference, ConvReference)

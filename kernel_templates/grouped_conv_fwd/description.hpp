@@ -1,0 +1,35 @@
+#pragma once
+
+#include "../abi/descriptor.hpp"
+#include "../arch/isa.hpp"
+#include "../tile/traits.hpp"
+
+namespace kernelfarm::conv {
+
+/// What all pipelines say of themselves, in Composable Kernel's terms. An XDL is one block of a matrix
+/// instruction.
+template <class Product>
+KERNELFARM_SHARED_CODE constexpr abi::DescriptorText describe(const char* pipeline, bool merges,
+                                                              int shared_bytes) {
+  using Warp = typename Product::Warp;
+  abi::DescriptorText text;
+  text.text("family", "grouped_conv_fwd");
+  text.number("threads", Product::threads);
+  text.number("shared_bytes", shared_bytes);
+  text.number("dynamic_shared_bytes", arch::shared_memory_is_dynamic ? shared_bytes : 0);
+  text.flag("matrix", true);
+  text.text("datatype", tile::name_of(Warp::type));
+  text.text("pipeline", pipeline);
+  text.flag("merge_groups", merges);
+  text.number("block_size", Product::waves_m * Product::waves_n * 64);
+  text.number("m_per_block", Product::m);
+  text.number("n_per_block", Product::n);
+  text.number("k_per_step", Warp::k);
+  text.number("m_per_xdl", Warp::n);
+  text.number("n_per_xdl", Warp::n);
+  text.number("m_xdl_per_wave", Product::m / Product::waves_m / Warp::n);
+  text.number("n_xdl_per_wave", Product::n / Product::waves_n / Warp::n);
+  return text;
+}
+
+}  // namespace kernelfarm::conv

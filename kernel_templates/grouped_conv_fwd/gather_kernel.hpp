@@ -1,0 +1,89 @@
+#pragma once
+
+#include "../tile/epilogues.hpp"
+#include "../tile/loaders.hpp"
+#include "../tile/matrix_output.hpp"
+#include "../tile/pipelines.hpp"
+#include "description.hpp"
+#include "gather_sources.hpp"
+
+namespace kernelfarm::conv {
+
+/// Implicit GEMM on the GEMM pipelines: each K iteration gathers its tile of the input from memory.
+template <class Config>
+class GatherKernel {
+  static constexpr int waves_n = Config::n_per_block / (Config::n_xdl_per_wave * Config::n_per_xdl);
+  static constexpr int waves_m = Config::block_size / 64 / waves_n;
+
+  // A lane reads one pack of ak1 or bk1 elements a step. The 4x4x4 instruction's blocks go down the pixels.
+  static constexpr int pack = tile::smaller(Config::ak1, Config::bk1);
+  static constexpr bool narrow = Config::n_per_xdl == 4;
+  static constexpr int warp_m =
+      narrow ? tile::power_of_two_in(Config::m_per_block / waves_m, 64) : Config::m_per_xdl;
+  static constexpr int warp_k =
+      arch::is_nvidia ? 16
+                      : tile::power_of_two_in(Config::k_per_block, narrow ? pack : pack * 64 / warp_m);
+  using Warp = arch::WarpTile<Config::datatype, warp_m, Config::n_per_xdl, warp_k>;
+
+  using TileA = tile::SharedTile<Warp::type, Config::m_per_block, Config::k_per_block, true, Config::ak1 * 2>;
+  using TileB = tile::SharedTile<Warp::type, Config::n_per_block, Config::k_per_block, true, Config::bk1 * 2>;
+  using Product = tile::BlockProduct<Warp, waves_m, waves_n, TileA, TileB>;
+
+  // The groups of a merged bundle can be narrower than a pack. Their few weights then must not hold the input
+  // to narrow loads, so they go one by one, which only a direct copy cannot do.
+  static constexpr int weight_piece =
+      Config::merge_groups && Config::pipeline != tile::Pipeline::comp_async ? 1 : Config::bk1;
+  using Input = InputSource<Product::m, Product::k, Config::ak1>;
+  using Weights = WeightSource<Product::k, weight_piece, Config::merge_groups>;
+  using Loaders = tile::Operands<tile::LineLoader<TileA, Product::threads, Input, Config::ak1 * 2>,
+                                 tile::LineLoader<TileB, Product::threads, Weights, weight_piece * 2>>;
+
+  static constexpr int pipeline_bytes = tile::stages_of<Config::pipeline> * Product::stage_bytes;
+  using Output = tile::MatrixOutput<Warp::type, true, true, true>;
+  using Regroup = tile::Shuffle<Product, pipeline_bytes>;
+
+ public:
+  static constexpr int threads = Product::threads;
+  static constexpr int shared_bytes = tile::larger(pipeline_bytes + Input::table_bytes, Regroup::bytes);
+
+  static KERNELFARM_DEVICE void run(const ConvArguments& arguments) {
+    const SharedAddress shared = arch::shared_memory<shared_bytes>();
+    const int thread = arch::thread_index() & (threads - 1);
+    const TilePlace place = place_of_group(arguments);
+    const int first_pixel = place.row * Product::m;
+
+    // Find each row's window once.
+    const Input input(arguments, place.bundle, shared + pipeline_bytes);
+    input.template write_table<threads>(first_pixel, thread);
+    arch::barrier();
+
+    // Sum over taps and channels. Channel counts that are not whole packs are loaded one element at a time.
+    Product product(thread);
+    Loaders loaders{{input, thread}, {Weights(arguments, place), thread}};
+    const int iterations = tile::ceil_div(arguments.taps * arguments.bundles.channels.value, Product::k);
+    if (loaders.a.regular() && loaders.b.regular()) {
+      tile::run_pipeline<Config::pipeline, tile::Scheduler::intrawave>(product, loaders, shared, 0,
+                                                                       iterations);
+    } else {
+      tile::run_unpipelined(product, loaders, shared, 0, iterations);
+    }
+
+    // The bundle's filters are a band of the output's columns.
+    const int band = place.bundle * arguments.bundles.filters;
+    const Output output(arguments.output, arguments.filters, first_pixel, band + place.filter,
+                        arguments.output_pixels,
+                        band + share_of(place.bundle, arguments.bundles.filters, arguments.filters));
+    Regroup::store(product, output, shared);
+  }
+
+  static KERNELFARM_SHARED_CODE constexpr abi::DescriptorText descriptor() {
+    abi::DescriptorText text =
+        describe<Product>(tile::name_of(Config::pipeline), Config::merge_groups, shared_bytes);
+    text.number("k_per_block", Product::k);
+    text.number("ak1", TileA::Lines::granule / 2);
+    text.number("bk1", TileB::Lines::granule / 2);
+    return text;
+  }
+};
+
+}  // namespace kernelfarm::conv

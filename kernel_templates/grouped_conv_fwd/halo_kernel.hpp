@@ -1,0 +1,87 @@
+#pragma once
+
+#include "description.hpp"
+#include "halo_loader.hpp"
+
+namespace kernelfarm::conv {
+
+/// Implicit GEMM that loads each input pixel of a tile once, and reads it from the LDS for every tap.
+template <class Config>
+class HaloKernel {
+  static constexpr int waves_n = Config::n_per_block / (Config::n_xdl_per_wave * Config::n_per_xdl);
+  static constexpr int waves_m = Config::block_size / 64 / waves_n;
+  using Product = HaloProduct<Config::datatype, waves_m, waves_n,
+                              Config::m_per_block / (waves_m * Config::m_per_xdl), Config::n_xdl_per_wave>;
+
+  static constexpr int windows_bytes = Product::m * abi::halo_entry_bytes;
+  static constexpr int taps_offset = abi::halo_zero_bytes + Config::buffers * windows_bytes;
+
+  /// With two buffers, the loads run a turn ahead of the products.
+  static constexpr int lead = Config::buffers - 1;
+
+ public:
+  static constexpr int threads = Product::threads;
+  static constexpr int shared_bytes = Config::lds_kib * 1024;
+
+  static KERNELFARM_DEVICE void run(const ConvArguments& arguments) {
+    const SharedAddress shared = arch::shared_memory<shared_bytes>();
+    // The mask tells the compiler the range, which turns the index arithmetic into shifts.
+    const int thread = arch::thread_index() & 1023;
+    const TilePlace place = place_of_group(arguments);
+    const HaloLoader<Product, Config::merge_groups> loader(arguments, place, shared, thread);
+    Product product(arguments, place, thread);
+    loader.write_taps(taps_offset);
+
+    // A persistent workgroup goes down its column of tiles, so it keeps the weights if they fit one stage.
+    const int stages = arguments.halo.count.value;
+    const int tiles =
+        Config::persistent ? arguments.grid_rows.divide(arguments.tiles_down - 1 - place.row) + 1 : 1;
+    const int turns = tiles * stages;
+    KERNELFARM_UNROLL(1)
+    for (int index = 0;; ++index) {
+      if (lead == 0 || index < turns) {
+        loader.load(turn_of(arguments, place, index), buffer_of(arguments, index), index == 0 || stages > 1);
+      }
+      if constexpr (lead == 0) {
+        arch::wait_for_copies();
+        arch::barrier();
+      }
+      if (index >= lead) {
+        const HaloTurn turn = turn_of(arguments, place, index - lead);
+        if (product.has_work(turn.pixels)) {
+          product.add_stage(shared, taps_offset, buffer_of(arguments, index - lead));
+          if (turn.stage == stages - 1) product.store(turn.first_pixel, turn.pixels);
+        }
+      }
+      if (index + 1 == turns + lead) return;
+      if constexpr (lead > 0) arch::wait_for_copies();
+      arch::barrier();
+    }
+  }
+
+  static KERNELFARM_SHARED_CODE constexpr abi::DescriptorText descriptor() {
+    abi::DescriptorText text = describe<Product>("halo", Config::merge_groups, shared_bytes);
+    text.number("lds_kib", shared_bytes / 1024);
+    text.number("buffers", lead + 1);
+    text.flag("persistent", Config::persistent);
+    return text;
+  }
+
+ private:
+  static KERNELFARM_DEVICE HaloTurn turn_of(const ConvArguments& arguments, const TilePlace& place, int index) {
+    const int stage = Config::persistent ? take_digit(index, arguments.halo.count) : index;
+    const int row = place.row + (Config::persistent ? index * arguments.grid_rows.value : 0);
+    const int first_pixel = row * arguments.tile_pixels;
+    return {first_pixel, tile::smaller(arguments.tile_pixels, arguments.output_pixels - first_pixel), stage};
+  }
+
+  static KERNELFARM_DEVICE HaloBuffer buffer_of(const ConvArguments& arguments, int index) {
+    const abi::HaloStages& halo = arguments.halo;
+    const int which = index & lead;
+    return {abi::halo_zero_bytes + which * windows_bytes,
+            halo.weights_offset + which * halo.weights_buffer_bytes,
+            halo.halo_offset + which * halo.halo_buffer_bytes};
+  }
+};
+
+}  // namespace kernelfarm::conv

@@ -1,0 +1,35 @@
+// {{KERNEL_NAME}}
+#include "grouped_conv_fwd/{{_HEADER}}"
+
+namespace kernelfarm {
+
+struct Config {
+  static constexpr auto datatype = arch::Element::{{DATATYPE}};
+  static constexpr bool merge_groups = {{MERGE_GROUPS}};
+  static constexpr int block_size = {{BLOCK_SIZE}};
+  static constexpr int m_per_block = {{M_PER_BLOCK}};
+  static constexpr int n_per_block = {{N_PER_BLOCK}};
+  static constexpr int m_per_xdl = {{M_PER_XDL}};
+  static constexpr int n_per_xdl = {{N_PER_XDL}};
+  static constexpr int n_xdl_per_wave = {{N_XDL_PER_WAVE}};
+
+  // For GatherKernel
+  static constexpr auto pipeline = tile::Pipeline::{{_GEMM_PIPELINE}};
+  static constexpr int k_per_block = {{K_PER_BLOCK}};
+  static constexpr int ak1 = {{AK1}};
+  static constexpr int bk1 = {{BK1}};
+
+  // For HaloKernel
+  static constexpr int lds_kib = {{LDS_KIB}};
+  static constexpr int buffers = {{BUFFERS}};
+  static constexpr bool persistent = {{PERSISTENT}};
+};
+
+using Kernel = conv::{{_KERNEL}}<Config>;
+
+}  // namespace kernelfarm
+
+KERNELFARM_DESCRIPTOR(kernelfarm::Kernel::descriptor())
+
+KERNELFARM_KERNEL(kernelfarm::Kernel::threads, 1)
+kernelfarm_kernel(const kernelfarm::abi::ConvArguments arguments) { kernelfarm::Kernel::run(arguments); }
