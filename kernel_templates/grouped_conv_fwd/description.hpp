@@ -8,8 +8,8 @@ namespace kernelfarm::conv {
 
 /// What all pipelines say of themselves, in Composable Kernel's terms. An XDL is one block of a matrix
 /// instruction.
-template <class Product>
-KERNELFARM_SHARED_CODE constexpr abi::DescriptorText describe(const char* pipeline, bool merges,
+template <class Config, class Product>
+KERNELFARM_SHARED_CODE constexpr abi::DescriptorText describe(const char* pipeline,
                                                               int shared_bytes) {
   using Warp = typename Product::Warp;
   abi::DescriptorText text;
@@ -20,7 +20,8 @@ KERNELFARM_SHARED_CODE constexpr abi::DescriptorText describe(const char* pipeli
   text.flag("matrix", true);
   text.text("datatype", tile::name_of(Warp::type));
   text.text("pipeline", pipeline);
-  text.flag("merge_groups", merges);
+  text.flag("merge_groups", Config::merge_groups);
+  text.number("k_block_per_cu", Config::k_block_per_cu);
   text.number("block_size", Product::waves_m * Product::waves_n * 64);
   text.number("m_per_block", Product::m);
   text.number("n_per_block", Product::n);

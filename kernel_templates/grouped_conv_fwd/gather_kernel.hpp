@@ -77,8 +77,7 @@ class GatherKernel {
   }
 
   static KERNELFARM_SHARED_CODE constexpr abi::DescriptorText descriptor() {
-    abi::DescriptorText text =
-        describe<Product>(tile::name_of(Config::pipeline), Config::merge_groups, shared_bytes);
+    abi::DescriptorText text = describe<Config, Product>(tile::name_of(Config::pipeline), shared_bytes);
     text.number("k_per_block", Product::k);
     text.number("ak1", TileA::Lines::granule / 2);
     text.number("bk1", TileB::Lines::granule / 2);

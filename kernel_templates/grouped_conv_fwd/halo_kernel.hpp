@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../arch/dependent_launch.hpp"
 #include "description.hpp"
 #include "halo_loader.hpp"
 
@@ -18,6 +19,7 @@ class HaloKernel {
 
   /// With two buffers, the loads run a turn ahead of the products.
   static constexpr int lead = Config::buffers - 1;
+  static constexpr bool overlaps = Config::dependent_launch && arch::has_dependent_launch;
 
  public:
   static constexpr int threads = Product::threads;
@@ -31,6 +33,10 @@ class HaloKernel {
     const HaloLoader<Product, Config::merge_groups> loader(arguments, place, shared, thread);
     Product product(arguments, place, thread);
     loader.write_taps(taps_offset);
+    if constexpr (overlaps) {
+      arch::wait_for_previous_kernel();
+      arch::release_next_kernel();
+    }
 
     // A persistent workgroup goes down its column of tiles, so it keeps the weights if they fit one stage.
     const int stages = arguments.halo.count.value;
@@ -50,20 +56,27 @@ class HaloKernel {
         const HaloTurn turn = turn_of(arguments, place, index - lead);
         if (product.has_work(turn.pixels)) {
           product.add_stage(shared, taps_offset, buffer_of(arguments, index - lead));
-          if (turn.stage == stages - 1) product.store(turn.first_pixel, turn.pixels);
+          if (Config::persistent && turn.stage == stages - 1) product.store(turn.first_pixel, turn.pixels);
         }
       }
-      if (index + 1 == turns + lead) return;
+      if (index + 1 == turns + lead) break;
       if constexpr (lead > 0) arch::wait_for_copies();
       arch::barrier();
+    }
+
+    // A single tile is stored outside the loop, where its addresses take no registers from the products.
+    if constexpr (!Config::persistent) {
+      const HaloTurn turn = turn_of(arguments, place, 0);
+      product.store(turn.first_pixel, turn.pixels);
     }
   }
 
   static KERNELFARM_SHARED_CODE constexpr abi::DescriptorText descriptor() {
-    abi::DescriptorText text = describe<Product>("halo", Config::merge_groups, shared_bytes);
+    abi::DescriptorText text = describe<Config, Product>("halo", shared_bytes);
     text.number("lds_kib", shared_bytes / 1024);
     text.number("buffers", lead + 1);
     text.flag("persistent", Config::persistent);
+    text.flag("dependent_launch", overlaps);
     return text;
   }
 

@@ -78,6 +78,7 @@ class HaloProduct {
     for (int repeat = 0; repeat < RepeatsM; ++repeat) {
       windows[repeat] =
           arch::load_shared<entry>(shared + buffer.windows + (first_row_ + repeat * edge + lane_ % edge) * entry);
+      windows[repeat][0] = windows[repeat][0] + channel_offset_;
     }
     SharedAddress next_tap = shared + taps + lane_ / edge * entry;
     SharedAddress weights = shared + buffer.weights;
@@ -91,9 +92,9 @@ class HaloProduct {
       for (int repeat = 0; repeat < RepeatsN; ++repeat) b[repeat] = weights_.read(weights, repeat * edge, 0);
       KERNELFARM_UNROLL_ALL
       for (int repeat = 0; repeat < RepeatsM; ++repeat) {
-        unsigned offset = windows[repeat][0] + (tap[0] + channel_offset_);
+        unsigned offset = windows[repeat][0] + tap[0];
         // A tap outside the input reads the zeros that lie in its own banks.
-        if ((windows[repeat][1] & tap[1]) != 0) offset %= arch::shared_line_bytes;
+        if ((windows[repeat][1] & tap[1]) != 0) offset %= abi::halo_zero_bytes;
         a[repeat] = InputReader(0, 0).read(shared + offset, 0, 0);
       }
       next_tap += step_packs * entry;
@@ -121,6 +122,7 @@ class HaloProduct {
   using InputReader = typename Warp::template Reader<arch::Side::a, PackedTile<0, 0>>;
   static constexpr int span = RepeatsN % 2 == 0 ? 8 : 4;
   static constexpr int lane_rows = Warp::runs * Warp::run / 4;
+  static constexpr int row_gap = edge / lane_rows;
 
   /// Value `index` of all that the lane has in one of its rows.
   [[nodiscard]] KERNELFARM_DEVICE float sum(int row, int index) const {
@@ -134,12 +136,11 @@ class HaloProduct {
     const int own_filter = filter_ + Warp::lane_column(lane_) / Warp::run * span;
     const int filters = share_of(bundle_, arguments_.bundles.filters, arguments_.filters) - own_filter;
     const long long pitch = arguments_.filters * 2LL;
-    char* const own = static_cast<char*>(arguments_.output) + (first_pixel + own_row) * pitch +
+    char* address = static_cast<char*>(arguments_.output) + (first_pixel + own_row) * pitch +
                       (bundle_ * arguments_.bundles.filters + own_filter) * 2LL;
     KERNELFARM_UNROLL_ALL
-    for (int row = 0; row < RepeatsM * lane_rows; ++row) {
-      const int down = row / lane_rows * edge + Warp::run_row(row % lane_rows);
-      if (down >= pixels - own_row) continue;
+    for (int row = 0; row < RepeatsM * lane_rows; ++row, address += row_gap * pitch) {
+      if (row * row_gap >= pixels - own_row) return;
       KERNELFARM_UNROLL_ALL
       for (int index = 0; index < 4 * RepeatsN; index += Piece) {
         const int across = index / span * 4 * span + index % span;
@@ -149,7 +150,7 @@ class HaloProduct {
           words[value / 2] =
               arch::pack_pair<Type>(sum(row, index + value), Piece > 1 ? sum(row, index + value + 1) : 0.0F);
         }
-        if (across < filters) arch::store_global<Piece * 2>(own + down * pitch + across * 2, words);
+        if (across < filters) arch::store_global<Piece * 2>(address + across * 2, words);
       }
     }
   }

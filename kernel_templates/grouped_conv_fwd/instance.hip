@@ -12,6 +12,7 @@ struct Config {
   static constexpr int m_per_xdl = {{M_PER_XDL}};
   static constexpr int n_per_xdl = {{N_PER_XDL}};
   static constexpr int n_xdl_per_wave = {{N_XDL_PER_WAVE}};
+  static constexpr int k_block_per_cu = {{K_BLOCK_PER_CU}};
 
   // For GatherKernel
   static constexpr auto pipeline = tile::Pipeline::{{_GEMM_PIPELINE}};
@@ -23,6 +24,7 @@ struct Config {
   static constexpr int lds_kib = {{LDS_KIB}};
   static constexpr int buffers = {{BUFFERS}};
   static constexpr bool persistent = {{PERSISTENT}};
+  static constexpr bool dependent_launch = {{DEPENDENT_LAUNCH}};
 };
 
 using Kernel = conv::{{_KERNEL}}<Config>;
@@ -31,5 +33,5 @@ using Kernel = conv::{{_KERNEL}}<Config>;
 
 KERNELFARM_DESCRIPTOR(kernelfarm::Kernel::descriptor())
 
-KERNELFARM_KERNEL(kernelfarm::Kernel::threads, 1)
+KERNELFARM_KERNEL(kernelfarm::Kernel::threads, kernelfarm::Config::k_block_per_cu)
 kernelfarm_kernel(const kernelfarm::abi::ConvArguments arguments) { kernelfarm::Kernel::run(arguments); }

@@ -16,7 +16,7 @@ struct ConvTraits {
       : halo(descriptor.text("pipeline") == "halo"),
         merges(descriptor.flag("merge_groups")),
         persistent(descriptor.flag("persistent")),
-        overlaps_previous(descriptor.flag("overlaps_previous")),
+        overlaps_previous(descriptor.flag("dependent_launch")),
         dynamic_shared(descriptor.number("dynamic_shared_bytes") > 0),
         wave_n(descriptor.number("n_xdl_per_wave") * descriptor.number("n_per_xdl")),
         limits{descriptor.number("m_per_block"),   descriptor.number("n_per_block"),
