@@ -61,3 +61,16 @@ ship(streamk_hopper_tuning "benchmark" "sm_90a" FAMILY gemm_streamk SPACE gemm_s
 ship(mx "sweep|emulate|check" "." FAMILY mx_gemm SPACE mx_gemm/scaled.json SAMPLE 4)
 
 # grouped_conv_fwd
+set(conv FAMILY grouped_conv_fwd SPACE)
+ship(conv_narrow_tiles "sweep" "gfx" ${conv} grouped_conv_fwd/narrow_tiles.json SAMPLE 24)
+ship(conv_narrow_tiles "benchmark" "gfx" ${conv} grouped_conv_fwd/narrow_tiles.json PROBLEMS problems/conv_suite.json)
+ship(conv_halo "sweep" "gfx|sm_80" ${conv} grouped_conv_fwd/halo.json SAMPLE 8)
+ship(conv_halo "benchmark" "gfx|sm_80" ${conv} grouped_conv_fwd/halo.json PROBLEMS problems/conv_suite.json
+     DATATYPES fp16)
+ship(conv_hopper "sweep" "sm_90a" ${conv} grouped_conv_fwd/hopper.json SAMPLE 12)
+ship(conv_hopper "benchmark" "sm_90a" ${conv} grouped_conv_fwd/hopper.json PROBLEMS problems/conv_suite.json)
+foreach(space IN ITEMS gather halo)
+  set(edges ${conv} grouped_conv_fwd/${space}.json PROBLEMS problems/conv_edges.json SAMPLE 6)
+  ship(conv_${space}_edges "emulate|check" "." ${edges})
+  ship(conv_${space}_edges "sweep" "emu-" ${edges})
+endforeach()

@@ -59,10 +59,10 @@ class Conv final : public Operation {
     workload_.flops =
         2 * static_cast<double>(workload_.outputs[0].elements()) * static_cast<double>(workload_.reduction);
     workload_.bytes = tensor_bytes(workload_);
-    workload_.key = fmt::format("n{}_c{}_k{}_g{}_i{}_f{}_s{}_p{}_d{}", shape_.images, shape_.channels,
-                                shape_.filters, shape_.groups, joined(&ConvExtent::input),
-                                joined(&ConvExtent::filter), joined(&ConvExtent::stride),
-                                joined(&ConvExtent::pad), joined(&ConvExtent::dilation));
+    workload_.key =
+        fmt::format("n{}_c{}_k{}_g{}_i{}_f{}_s{}_p{}_d{}", shape_.images, shape_.channels, shape_.filters,
+                    shape_.groups, joined(&ConvExtent::input), joined(&ConvExtent::filter),
+                    joined(&ConvExtent::stride), joined(&ConvExtent::pad), joined(&ConvExtent::dilation));
   }
 
   void reference(Verifier& verifier, std::span<const verifier::TensorView> inputs,
@@ -103,19 +103,21 @@ class Conv final : public Operation {
     shape_.filters = read("K", 1, 0);
     shape_.groups = read("G", 1, 1);
     if (shape_.channels % shape_.groups != 0 || shape_.filters % shape_.groups != 0) {
-      throw InputError(fmt::format("problem: G: {} must divide both C ({}) and K ({}), which count all groups",
-                                   shape_.groups, shape_.channels, shape_.filters));
+      throw InputError(
+          fmt::format("problem: G: {} must divide both C ({}) and K ({}), which count all groups",
+                      shape_.groups, shape_.channels, shape_.filters));
     }
     for (std::size_t index = 0; index < shape_.axes.size(); ++index) {
       const ConvAxisKeys& keys = conv_axis_keys[index];
       ConvExtent& axis = shape_.axes[index];
-      axis = {read(keys.input, 1, 1), read(keys.filter, 1, 1), read(fmt::format("stride_{}", keys.letter), 1, 1),
+      axis = {read(keys.input, 1, 1), read(keys.filter, 1, 1),
+              read(fmt::format("stride_{}", keys.letter), 1, 1),
               read(fmt::format("pad_{}", keys.letter), 0, 0),
               read(fmt::format("dilation_{}", keys.letter), 1, 1)};
       if (axis.output() < 1) {
         throw InputError(fmt::format(
-            "problem: {0}: {1} taps with dilation_{2} {3} do not fit in {4} {5} with pad_{2} {6}", keys.filter,
-            axis.filter, keys.letter, axis.dilation, keys.input, axis.input, axis.pad));
+            "problem: {0}: {1} taps with dilation_{2} {3} do not fit in {4} {5} with pad_{2} {6}",
+            keys.filter, axis.filter, keys.letter, axis.dilation, keys.input, axis.input, axis.pad));
       }
     }
     const std::string direction = plain_text(problem.value("direction", Json("forward")));

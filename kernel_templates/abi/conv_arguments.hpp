@@ -71,8 +71,8 @@ constexpr int halo_filler_bit = 31;
 /// Weights lie pack by pack, with a gap that spreads a filter's packs over the banks.
 KERNELFARM_SHARED_CODE constexpr int halo_pack_pitch(int filters) { return (filters + 1) * halo_pack * 2; }
 
-/// The one argument of a grouped_conv_fwd kernel. A pixel is one position in one image; the tensors are packed
-/// and aligned to 16 bytes. The grid is one-dimensional, with the tiles of one row next to each other.
+/// The one argument of a grouped_conv_fwd kernel. A pixel is one position in one image; the tensors are
+/// packed and aligned to 16 bytes. The grid is one-dimensional, with the tiles of one row next to each other.
 struct ConvArguments {
   const void* input = nullptr;    ///< NDHWGC
   const void* weights = nullptr;  ///< GKZYXC

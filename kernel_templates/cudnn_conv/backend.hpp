@@ -52,7 +52,8 @@ class Owned {
 class Descriptor {
  public:
   explicit Descriptor(cudnnBackendDescriptorType_t type)
-      : handle_([type](cudnnBackendDescriptor_t* made) { return cudnnBackendCreateDescriptor(type, made); }) {}
+      : handle_([type](cudnnBackendDescriptor_t* made) { return cudnnBackendCreateDescriptor(type, made); }) {
+  }
 
   [[nodiscard]] cudnnBackendDescriptor_t get() const { return handle_.get(); }
 
@@ -62,8 +63,10 @@ class Descriptor {
   }
 
   template <class Value>
-  void set(cudnnBackendAttributeName_t name, cudnnBackendAttributeType_t type, const std::vector<Value>& values) {
-    check(cudnnBackendSetAttribute(get(), name, type, static_cast<std::int64_t>(values.size()), values.data()));
+  void set(cudnnBackendAttributeName_t name, cudnnBackendAttributeType_t type,
+           const std::vector<Value>& values) {
+    check(
+        cudnnBackendSetAttribute(get(), name, type, static_cast<std::int64_t>(values.size()), values.data()));
   }
 
   void set(cudnnBackendAttributeName_t name, const Descriptor& other) {

@@ -47,7 +47,8 @@ class Convolution {
     sizes.insert(sizes.end(), extents.begin(), extents.end());
     Sizes strides(sizes.size(), 1);
     strides[0] = channels;
-    for (std::size_t axis = sizes.size(); axis-- > 2;) strides[axis] = std::exchange(strides[0], strides[0] * sizes[axis]);
+    for (std::size_t axis = sizes.size(); axis-- > 2;)
+      strides[axis] = std::exchange(strides[0], strides[0] * sizes[axis]);
     Descriptor made(CUDNN_BACKEND_TENSOR_DESCRIPTOR);
     made.set(CUDNN_ATTR_TENSOR_DATA_TYPE, CUDNN_TYPE_DATA_TYPE, type);
     made.set(CUDNN_ATTR_TENSOR_DIMENSIONS, CUDNN_TYPE_INT64, sizes);
@@ -99,11 +100,13 @@ class Convolution {
   static bool sums_plainly(const Descriptor& configuration) {
     std::vector<Descriptor> engines =
         configuration.children(CUDNN_ATTR_ENGINECFG_ENGINE, CUDNN_BACKEND_ENGINE_DESCRIPTOR, 1);
-    const auto notes = engines.at(0).read(CUDNN_ATTR_ENGINE_NUMERICAL_NOTE, CUDNN_TYPE_NUMERICAL_NOTE,
-                                          std::vector<cudnnBackendNumericalNote_t>(CUDNN_NUMERICAL_NOTE_TYPE_COUNT));
+    const auto notes =
+        engines.at(0).read(CUDNN_ATTR_ENGINE_NUMERICAL_NOTE, CUDNN_TYPE_NUMERICAL_NOTE,
+                           std::vector<cudnnBackendNumericalNote_t>(CUDNN_NUMERICAL_NOTE_TYPE_COUNT));
     return std::none_of(notes.begin(), notes.end(), [](cudnnBackendNumericalNote_t note) {
       return note == CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS || note == CUDNN_NUMERICAL_NOTE_FFT ||
-             note == CUDNN_NUMERICAL_NOTE_WINOGRAD || note == CUDNN_NUMERICAL_NOTE_REDUCED_PRECISION_REDUCTION;
+             note == CUDNN_NUMERICAL_NOTE_WINOGRAD ||
+             note == CUDNN_NUMERICAL_NOTE_REDUCED_PRECISION_REDUCTION;
     });
   }
 
@@ -114,7 +117,8 @@ class Convolution {
     plan.set(CUDNN_ATTR_EXECUTION_PLAN_HANDLE, CUDNN_TYPE_HANDLE, handle_.get());
     plan.set(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, configuration);
     if (cudnnBackendFinalize(plan.get()) != CUDNN_STATUS_SUCCESS) return std::nullopt;
-    const std::int64_t bytes = plan.read(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE, CUDNN_TYPE_INT64, Sizes(1)).at(0);
+    const std::int64_t bytes =
+        plan.read(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE, CUDNN_TYPE_INT64, Sizes(1)).at(0);
     return Engine{std::move(configuration), std::move(plan), static_cast<std::size_t>(bytes)};
   }
 
@@ -173,7 +177,8 @@ class Convolution {
     }
     check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
     for (int count = 0; count < launches; ++count) launch(engine, tensors, workspace.get(), stream);
-    const Owned<cudaGraph_t, cudaGraphDestroy> graph([&](cudaGraph_t* made) { return cudaStreamEndCapture(stream, made); });
+    const Owned<cudaGraph_t, cudaGraphDestroy> graph(
+        [&](cudaGraph_t* made) { return cudaStreamEndCapture(stream, made); });
     const Owned<cudaGraphExec_t, cudaGraphExecDestroy> replay(cudaGraphInstantiateWithFlags, graph.get(), 0);
     const Owned<cudaEvent_t, cudaEventDestroy> start(cudaEventCreateWithFlags, 0);
     const Owned<cudaEvent_t, cudaEventDestroy> stop(cudaEventCreateWithFlags, 0);

@@ -9,8 +9,7 @@ namespace kernelfarm::conv {
 /// What all pipelines say of themselves, in Composable Kernel's terms. An XDL is one block of a matrix
 /// instruction.
 template <class Config, class Product>
-KERNELFARM_SHARED_CODE constexpr abi::DescriptorText describe(const char* pipeline,
-                                                              int shared_bytes) {
+KERNELFARM_SHARED_CODE constexpr abi::DescriptorText describe(const char* pipeline, int shared_bytes) {
   using Warp = typename Product::Warp;
   abi::DescriptorText text;
   text.text("family", "grouped_conv_fwd");

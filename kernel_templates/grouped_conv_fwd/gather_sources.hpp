@@ -69,7 +69,9 @@ class WeightSource {
   KERNELFARM_DEVICE WeightSource(const ConvArguments& arguments, const TilePlace& place)
       : arguments_(arguments), place_(place) {}
 
-  [[nodiscard]] KERNELFARM_DEVICE bool regular() const { return (arguments_.group_channels & (Piece - 1)) == 0; }
+  [[nodiscard]] KERNELFARM_DEVICE bool regular() const {
+    return (arguments_.group_channels & (Piece - 1)) == 0;
+  }
 
   [[nodiscard]] KERNELFARM_DEVICE const char* address(int iteration, int line, int byte) const {
     int tap = iteration * Depth + (byte >> 1);

@@ -4,8 +4,8 @@
 #include "../arch/instructions.hpp"
 #include "../tile/arithmetic.hpp"
 
-// A convolution is a product whose rows are output pixels, whose columns are a bundle's filters, and whose sum
-// runs over the filter's taps and, within a tap, over the bundle's channels.
+// A convolution is a product whose rows are output pixels, whose columns are a bundle's filters, and whose
+// sum runs over the filter's taps and, within a tap, over the bundle's channels.
 namespace kernelfarm::conv {
 
 using abi::conv_axes;
@@ -99,9 +99,9 @@ KERNELFARM_DEVICE Element weight_at(const ConvArguments& arguments, int bundle, 
                                     int channel) {
   const int each = arguments.bundles.filters;
   if constexpr (Merged) channel -= arguments.group_filters.divide(filter) * arguments.group_channels;
-  const long long index = static_cast<long long>(bundle * each + filter) *
-                              (arguments.taps * arguments.group_channels) +
-                          (tap * arguments.group_channels + channel);
+  const long long index =
+      static_cast<long long>(bundle * each + filter) * (arguments.taps * arguments.group_channels) +
+      (tap * arguments.group_channels + channel);
   return {static_cast<const char*>(arguments.weights) + index * 2,
           filter < share_of(bundle, each, arguments.filters) && inside(channel, arguments.group_channels)};
 }

@@ -81,7 +81,8 @@ class HaloKernel {
   }
 
  private:
-  static KERNELFARM_DEVICE HaloTurn turn_of(const ConvArguments& arguments, const TilePlace& place, int index) {
+  static KERNELFARM_DEVICE HaloTurn turn_of(const ConvArguments& arguments, const TilePlace& place,
+                                            int index) {
     const int stage = Config::persistent ? take_digit(index, arguments.halo.count) : index;
     const int row = place.row + (Config::persistent ? index * arguments.grid_rows.value : 0);
     const int first_pixel = row * arguments.tile_pixels;

@@ -25,7 +25,8 @@ class HaloLoader {
                                int thread)
       : arguments_(arguments), halo_(arguments.halo), place_(place), shared_(shared), thread_(thread) {}
 
-  /// What all stages share: the zeros, and each pack's distance from its window's corner, with its tap's bits.
+  /// What all stages share: the zeros, and each pack's distance from its window's corner, with its tap's
+  /// bits.
   KERNELFARM_DEVICE void write_taps(int table) const {
     if (thread_ < abi::halo_zero_bytes / pack_bytes) {
       arch::store_shared<pack_bytes>(shared_ + thread_ * pack_bytes, arch::Words<4>{});
@@ -121,11 +122,12 @@ class HaloLoader {
       int abreast = Product::filter_in_row(row);
       const int filter = place_.filter + take_digit(abreast, arguments_.bundles.columns);
       const int channel = first_channel + static_cast<int>(byte / 2);
-      copy({shared_ + weights + byte / pack_bytes * Product::pack_pitch + row * pack_bytes + byte % pack_bytes,
-            tap_packs * Product::pack_pitch,
-            weight_at<Merged>(arguments_, place_.bundle + abreast, filter, first_tap, channel),
-            arguments_.group_channels * 2LL, halo_.taps},
-           halo_.weight_piece_bytes);
+      copy(
+          {shared_ + weights + byte / pack_bytes * Product::pack_pitch + row * pack_bytes + byte % pack_bytes,
+           tap_packs * Product::pack_pitch,
+           weight_at<Merged>(arguments_, place_.bundle + abreast, filter, first_tap, channel),
+           arguments_.group_channels * 2LL, halo_.taps},
+          halo_.weight_piece_bytes);
     }
     // The packs that fill up the last step meet zeros of the input, but must not hold a NaN.
     const int end = halo_.steps * Product::step_packs * Product::pack_pitch;

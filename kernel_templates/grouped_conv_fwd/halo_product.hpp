@@ -76,8 +76,8 @@ class HaloProduct {
     arch::Words<2> windows[RepeatsM];
     KERNELFARM_UNROLL_ALL
     for (int repeat = 0; repeat < RepeatsM; ++repeat) {
-      windows[repeat] =
-          arch::load_shared<entry>(shared + buffer.windows + (first_row_ + repeat * edge + lane_ % edge) * entry);
+      windows[repeat] = arch::load_shared<entry>(shared + buffer.windows +
+                                                 (first_row_ + repeat * edge + lane_ % edge) * entry);
       windows[repeat][0] = windows[repeat][0] + channel_offset_;
     }
     SharedAddress next_tap = shared + taps + lane_ / edge * entry;
@@ -137,7 +137,7 @@ class HaloProduct {
     const int filters = share_of(bundle_, arguments_.bundles.filters, arguments_.filters) - own_filter;
     const long long pitch = arguments_.filters * 2LL;
     char* address = static_cast<char*>(arguments_.output) + (first_pixel + own_row) * pitch +
-                      (bundle_ * arguments_.bundles.filters + own_filter) * 2LL;
+                    (bundle_ * arguments_.bundles.filters + own_filter) * 2LL;
     KERNELFARM_UNROLL_ALL
     for (int row = 0; row < RepeatsM * lane_rows; ++row, address += row_gap * pitch) {
       if (row * row_gap >= pixels - own_row) return;

@@ -74,7 +74,8 @@ class HaloPlanner {
       outputs *= axis.output.value;
       const std::int64_t next_step = pitch * (index > 0 ? arguments_.axes[index - 1].stride : 1);
       const std::int64_t jump = next_step - step * axis.output.value;
-      travel += jump * ((pixels - 1 + (jump > 0 ? outputs - 1 : 0)) / outputs);
+      // A short last tile may miss any jump back, so only those forward are counted.
+      if (jump > 0) travel += jump * ((pixels - 1 + outputs - 1) / outputs);
       if (pixels > 1) reach.before = std::max(reach.before, sweep - next_step);
     }
     reach.after += reach.before;
@@ -95,7 +96,8 @@ class HaloPlanner {
       if (stages.halo_offset + std::int64_t{kernel_.buffers} * stages.halo_buffer_bytes >
           kernel_.shared_bytes)
         return;
-      const double cost = stage_cost(stages) * stages.count.value / std::min(pixels, arguments_.output_pixels);
+      const double cost =
+          stage_cost(stages) * stages.count.value / std::min(pixels, arguments_.output_pixels);
       if (cost >= best_cost_) continue;
       best_ = stages;
       best_pixels_ = pixels;
@@ -103,7 +105,8 @@ class HaloPlanner {
     }
   }
 
-  [[nodiscard]] abi::HaloStages lay_out(const Window& window, int depth, int piece, const Reach& reach) const {
+  [[nodiscard]] abi::HaloStages lay_out(const Window& window, int depth, int piece,
+                                        const Reach& reach) const {
     using abi::Divisor;
     const abi::ConvBundles& bundles = arguments_.bundles;
     abi::HaloStages stages;
@@ -133,7 +136,8 @@ class HaloPlanner {
     const int weights = aligned(stages.steps * step_packs * abi::halo_pack_pitch(kernel_.tile_n));
     stages.weights_offset = aligned(abi::halo_zero_bytes + entries * abi::halo_entry_bytes);
     stages.weights_buffer_bytes = stages.count.value > 1 ? weights : 0;
-    stages.halo_offset = stages.weights_offset + weights + (kernel_.buffers - 1) * stages.weights_buffer_bytes;
+    stages.halo_offset =
+        stages.weights_offset + weights + (kernel_.buffers - 1) * stages.weights_buffer_bytes;
     stages.halo_buffer_bytes = aligned(static_cast<int>(reach.pixels) * stages.pixel_pitch);
     return stages;
   }
@@ -141,7 +145,8 @@ class HaloPlanner {
   /// In bytes from the L2. The LDS is about four times as fast, and a stage's barriers cost a little too.
   [[nodiscard]] double stage_cost(const abi::HaloStages& stages) const {
     constexpr double barriers = 8192;
-    const double fragments = 2.0 * stages.steps * kernel_.step_k * kernel_.tile_m * arguments_.bundles.abreast;
+    const double fragments =
+        2.0 * stages.steps * kernel_.step_k * kernel_.tile_m * arguments_.bundles.abreast;
     return stages.halo_buffer_bytes + stages.weights_buffer_bytes + fragments / 4 + barriers;
   }
 

@@ -4,7 +4,8 @@
 
 namespace kernelfarm::verifier {
 
-/// A forward convolution by its definition, in double precision. It shares no index arithmetic with the kernels.
+/// A forward convolution by its definition, in double precision. It shares no index arithmetic with the
+/// kernels.
 struct ConvReference {
   static constexpr const char* kernel = "verifier_conv_reference";
 
