@@ -1,13 +1,9 @@
 _kernelfarm_add_layer(device USES kernelfarm_core ${CMAKE_DL_LIBS})
 
 # Both runtimes are opened at run time, so that the harness starts on a machine with no driver.
-find_program(KERNELFARM_NVCC nvcc HINTS ENV CUDA_PATH ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)
-set(cuda_hint "")
-if(KERNELFARM_NVCC)
-  file(REAL_PATH "${KERNELFARM_NVCC}" nvcc)
-  cmake_path(GET nvcc PARENT_PATH cuda_hint)
-endif()
-find_path(KERNELFARM_CUDA_HEADERS cuda.h HINTS "${cuda_hint}/../include")
+_kernelfarm_find_cuda(cuda)
+find_path(KERNELFARM_CUDA_HEADERS cuda.h HINTS ${cuda} PATH_SUFFIXES include
+                                                       targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
 if(KERNELFARM_CUDA_HEADERS)
   target_sources(kernelfarm_device PRIVATE cuda/cuda_device.cpp cuda/cuda_driver.cpp cuda/nvml.cpp)
   target_include_directories(kernelfarm_device SYSTEM PRIVATE "${KERNELFARM_CUDA_HEADERS}")
@@ -15,7 +11,8 @@ if(KERNELFARM_CUDA_HEADERS)
 endif()
 
 # HIP's interface changes between versions, so the library that is opened is the one beside these headers.
-find_path(KERNELFARM_HIP_HEADERS hip/hip_runtime_api.h HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES include)
+_kernelfarm_find_rocm(rocm)
+find_path(KERNELFARM_HIP_HEADERS hip/hip_runtime_api.h HINTS ${rocm} ENV ROCM_PATH /opt/rocm PATH_SUFFIXES include)
 find_library(KERNELFARM_HIP_LIBRARY amdhip64 HINTS "${KERNELFARM_HIP_HEADERS}/../lib")
 if(KERNELFARM_HIP_HEADERS AND KERNELFARM_HIP_LIBRARY)
   file(REAL_PATH "${KERNELFARM_HIP_LIBRARY}" hip_library)
