@@ -31,10 +31,10 @@ function(_kernelfarm_build_expander)
   find_package(nlohmann_json QUIET REQUIRED)
   find_package(fmt REQUIRED)
   find_package(OpenSSL QUIET REQUIRED COMPONENTS Crypto)
-  string(REPLACE ";" "\\;" launcher "${CMAKE_CXX_COMPILER_LAUNCHER}")
+  list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES CMAKE_CXX_COMPILER_LAUNCHER)
   try_compile(
     built "${folder}" SOURCES "${folder}/expander.cpp" NO_CACHE
-    CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${harness}" "-DCMAKE_CXX_COMPILER_LAUNCHER=${launcher}"
+    CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${harness}"
     COMPILE_DEFINITIONS -O1
     LINK_LIBRARIES nlohmann_json::nlohmann_json fmt::fmt OpenSSL::Crypto
     CXX_STANDARD 20
