@@ -8,3 +8,4 @@ target=sm_90a
 nvcc=$(PATH=$PATH:/usr/local/cuda/bin type -P nvcc) || skip "no nvcc"
 compile() { "$nvcc" -x cu -gencode=arch=compute_90a,code=sm_90a "$@"; }
 check_each_family
+check_header check_gemm.hip --tile-config-json '{"pipeline": "tma_wgmma", "cluster_m": 2}'

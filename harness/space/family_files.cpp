@@ -79,20 +79,28 @@ Json read_with_bases(const Path& file, const Path& built_in, std::vector<Path>& 
   return merged;
 }
 
+/// Of the built-in families that declare the problems of `operation`, the one that extends the fewest others.
+std::optional<FamilyDocument> family_declaring(const Json& operation, const Path& built_in) {
+  std::optional<FamilyDocument> plainest;
+  for (const std::string& name : built_in_names(built_in)) {
+    FamilyDocument other;
+    other.json = read_with_bases(built_in / name / "family.json", built_in, other.files);
+    if (other.json.value("operation", Json()) != operation || !other.json.contains("problem")) continue;
+    if (!plainest || other.files.size() < plainest->files.size()) plainest = std::move(other);
+  }
+  return plainest;
+}
+
 void borrow_problems(FamilyDocument& document, const Path& built_in) {
   Json& json = document.json;
   if (json.contains("problem") || !json.value("operation", Json()).is_string()) return;
-  for (const std::string& name : built_in_names(built_in)) {
-    std::vector<Path> files;
-    const Json other = read_with_bases(built_in / name / "family.json", built_in, files);
-    if (other.value("operation", Json()) != json["operation"] || !other.contains("problem")) continue;
-    const bool has_own = json.contains("problems");
-    for (const char* key : {"problem", "problems", "emulated_problems"}) {
-      if (other.contains(key) && !json.contains(key)) json[key] = other[key];
-      if (has_own) break;
-    }
-    document.files.insert(document.files.end(), files.begin(), files.end());
-    return;
+  const std::optional<FamilyDocument> lender = family_declaring(json["operation"], built_in);
+  if (!lender) return;
+  document.files.insert(document.files.end(), lender->files.begin(), lender->files.end());
+  json["problem"] = lender->json["problem"];
+  if (json.contains("problems")) return;
+  for (const char* key : {"problems", "emulated_problems"}) {
+    if (!json.contains(key)) json[key] = lender->json.value(key, Json());
   }
 }
 

@@ -32,16 +32,14 @@ SourceTemplate read_header_template(const Family& family) {
 }
 
 /// "name (a=1, b=2)" for each rule that is false at the point.
-Words broken_rules(const Family& family, const Space& space, const Target& target) {
-  Point point(family, space, target);
+Words broken_rules(const Family& family, const Space& space, Point& point) {
   Words broken;
   try {
-    point.move_to(Rows(point.levels()));
     for (Rule rule : space.rules) {
       if (rule.passes(point)) continue;
       Words values;
       for (const std::size_t slot : family.dependencies(rule.formula)) {
-        if (slot < family.parameters.size() || slot >= family.first_target_slot()) {
+        if (slot < family.parameters.size() ? point.applies(slot) : slot >= family.first_target_slot()) {
           point.value(slot).append_to(values.emplace_back(family.names[slot] + "="));
         }
       }
@@ -59,16 +57,24 @@ Words broken_rules(const Family& family, const Space& space, const Target& targe
 Space read_kernel_config(const Family& family, const Input& config, const Target& target) {
   SweepFile file = read_sweep(family, config);
   if (file.spaces.size() > 1) config.fail("a config is one kernel, and has no \"spaces\"");
-  for (const std::size_t slot : family.config_parameters) {
-    if (!file.given.contains(slot)) config.fail("the key " + in_quotes(family.names[slot]) + " is missing");
-  }
+
   const Space& space = file.spaces.front();
   for (const Axis& axis : space.axes) {
     if (axis.rows() == 1) continue;
     config.fail(fmt::format("a config is one kernel, but {} has {} values: give it one",
                             family.names[axis.parameters.front()], axis.rows()));
   }
-  const Words broken = broken_rules(family, space, target);
+  Point point(family, space, target);
+  try {
+    point.move_to(Rows(point.levels()));
+  } catch (const EvaluationError& error) {
+    config.fail(error.what());
+  }
+  for (const std::size_t slot : family.config_parameters) {
+    if (point.applies(slot) && !file.given.contains(slot))
+      config.fail("the key " + in_quotes(family.names[slot]) + " is missing");
+  }
+  const Words broken = broken_rules(family, space, point);
   if (!broken.empty()) {
     config.fail(fmt::format("{} has no such kernel for the gpu_target {}. It breaks:\n  {}", family.name,
                             target.name, joined(broken, "\n  ")));

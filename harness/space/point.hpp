@@ -40,6 +40,8 @@ class Point final : public Scope {
   /// Computes the derived values that no other formula would ask for.
   void check_derived();
 
+  [[nodiscard]] bool applies(std::size_t parameter) const { return slots_[parameter].applies; }
+
   /// A hash of each parameter that applies, with its value.
   void hash_parameters(std::vector<std::uint64_t>& hashes) const;
   /// The parameters that apply.

@@ -17,6 +17,12 @@ bool is_problem_label(std::string_view key) {
   return is_remark(key) || find_word(labels, key);
 }
 
+/// A spreadsheet's sums would read as one more problem.
+bool is_total_label(std::string_view cell) {
+  static const Words labels{"total", "totals", "total:", "subtotal", "grand total", "sum", "average"};
+  return find_word(labels, cell).has_value();
+}
+
 Json problem_value(const Input& value) {
   return value.json().is_number_float() ? value.json() : json_of(value.scalar().view());
 }
@@ -155,6 +161,11 @@ std::vector<Json> ProblemKeys::read_table(std::string_view text, const std::stri
     const Words& cells = rows[index].cells;
     const Place place = place_of(rows[index]);
     if (cells == rows.front().cells) continue;
+    const Key* first_key = find(columns.front());
+    if (is_total_label(cells.front()) && (first_key == nullptr || !first_key->fallback.is_string())) {
+      place.warn("this row is taken for a total, and is not read");
+      continue;
+    }
     if (cells.size() > columns.size()) place.fail("the row has more cells than the header");
     for (std::size_t column = 0; column < cells.size(); ++column) {
       if (columns[column].empty() || cells[column].empty()) continue;

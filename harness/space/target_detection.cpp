@@ -57,7 +57,8 @@ std::optional<TargetChoice> ask_nvidia_driver() {
 
 TargetChoice choose_target(const std::string& given, const std::string& fallback) {
   if (!trimmed(given).empty()) return {&target_named(trimmed(given)), "an explicit setting"};
-  for (const char* variable : {"PYTORCH_ROCM_ARCH", "HCC_AMDGPU_TARGET", "AMDGPU_TARGETS", "GPU_TARGETS"}) {
+  for (const char* variable :
+       {"KERNELFARM_ARCH", "PYTORCH_ROCM_ARCH", "HCC_AMDGPU_TARGET", "AMDGPU_TARGETS", "GPU_TARGETS"}) {
     const char* value = std::getenv(variable);
     const Words entries = split_list(value != nullptr ? value : "");
     if (!entries.empty())

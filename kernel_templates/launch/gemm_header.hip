@@ -80,7 +80,7 @@ class SelectedKernel {
   static kernelfarm::launch::RuntimeCode code() {
     kernelfarm::launch::RuntimeCode code;
     code.functions["kernelfarm_kernel"] = reinterpret_cast<const void*>(&kernelfarm_kernel);
-#if defined(KERNELFARM_REPACKS)
+#if {{_HOPPER}}
     code.functions["kernelfarm_repack"] = reinterpret_cast<const void*>(&kernelfarm_repack);
 #endif
     return code;

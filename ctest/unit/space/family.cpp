@@ -47,6 +47,14 @@ TEST_CASE("a family extends its sibling") {
   CHECK_REFUSED(load_family(file, shipped_families()), "circle");
 }
 
+TEST_CASE("a family with a built-in operation has that operation's problems") {
+  const Family family = toy_family(R"("operation": "gemm")");
+  const Family built_in = load_family("gemm_universal", shipped_families());
+  CHECK(json_text(family.problems) == json_text(built_in.problems));
+  CHECK(json_text(family.emulated_problems) == json_text(built_in.emulated_problems));
+  CHECK_REFUSED(toy_family(R"("operation": "gemm", "problems": [{"M": 64, "N": 64}])"), "\"k\" is missing");
+}
+
 TEST_CASE("a launch joins the operation") {
   CHECK(json_text(toy_family(R"("operation": "mine", "launch": {"block": [64]})").operation) ==
         R"({"name":"mine","launch":{"block":[64]}})");

@@ -48,7 +48,7 @@ TEST_CASE("problem files are CSV as spreadsheets save it") {
            "M,N\n4096,2\n3,\n",
            "\xEF\xBB\xBFsep=;\r\nShapes, for May;;\r\n;;\r\n;\"m\";\" N \"\r\n;4.096;2,00\r\n\r\n# "
            "gone\r\n;3;\r\n;;\r\n",
-           "name\tn\trows\r\"two\nlines, \"\"quoted\"\"\"\t2.0\t4 096\rb\t16\t'3",
+           "name\tn\trows\r\"two\nlines, \"\"quoted\"\"\"\t2.0\t4 096\rb\t16\t'3\rTotal\t18\t4099",
            "#,m,n\n1,\"4,096\",2\n#,m,n\n2,3.00E+00\n",
        }) {
     CAPTURE(table);

@@ -13,7 +13,8 @@ namespace {
 class BareMachine {
  public:
   BareMachine() {
-    for (const char* name : {"PYTORCH_ROCM_ARCH", "HCC_AMDGPU_TARGET", "AMDGPU_TARGETS", "GPU_TARGETS"})
+    for (const char* name :
+         {"KERNELFARM_ARCH", "PYTORCH_ROCM_ARCH", "HCC_AMDGPU_TARGET", "AMDGPU_TARGETS", "GPU_TARGETS"})
       set(name, "");
     for (const char* name : {"PATH", "ROCM_PATH"}) set(name, tools_.path());
   }
