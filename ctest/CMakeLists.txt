@@ -1,3 +1,3 @@
-foreach(folder IN ITEMS unit emulator schemas fuzz lint cmake)
+foreach(folder IN ITEMS unit emulator golden schemas fuzz lint cmake)
   add_subdirectory(${folder})
 endforeach()

@@ -1,0 +1,115 @@
+"""Makes the golden vectors with ml_dtypes and PyTorch. Only maintainers run it; the results are committed.
+
+It rewrites instances/golden/<name>.npy.sha256 and the objects in instances/store/SHA256.
+"""
+
+import hashlib
+import io
+import pathlib
+import shutil
+
+import ml_dtypes
+import numpy as np
+import torch
+
+INSTANCES = pathlib.Path(__file__).resolve().parents[2] / "instances"
+FORMATS = {
+    "fp16": np.float16,
+    "bf16": ml_dtypes.bfloat16,
+    "e4m3": ml_dtypes.float8_e4m3fn,
+    "e5m2": ml_dtypes.float8_e5m2,
+    "e4m3_fnuz": ml_dtypes.float8_e4m3fnuz,
+    "e5m2_fnuz": ml_dtypes.float8_e5m2fnuz,
+    "e2m1": ml_dtypes.float4_e2m1fn,
+    "e8m0": ml_dtypes.float8_e8m0fnu,
+}
+# Input extents, filter extents, (batch, groups, channels in and out of a group), and PyTorch's options.
+CONVOLUTIONS = {
+    "line": ((1, 11), (1, 3), (2, 1, 3, 5), {"stride": (1, 2), "padding": (0, 1)}),
+    "grouped": ((9, 8), (3, 2), (2, 2, 2, 3), {"stride": (2, 1), "padding": (2, 1), "dilation": (2, 3)}),
+    "depthwise": ((6, 5), (3, 3), (1, 5, 1, 1), {"padding": 1}),
+    "volume": ((5, 4, 6), (2, 3, 1), (1, 2, 3, 2), {"stride": (1, 1, 2), "padding": (1, 0, 0), "dilation": (2, 1, 1)}),
+}
+RANDOM = np.random.default_rng(2026)
+
+
+def save(name, array):
+    stream = io.BytesIO()
+    np.save(stream, np.ascontiguousarray(array))
+    digest = hashlib.sha256(stream.getvalue()).hexdigest()
+    (INSTANCES / "store/SHA256" / digest).write_bytes(stream.getvalue())
+    (INSTANCES / f"golden/{name}.npy.sha256").write_text(digest + "\n")
+
+
+def uniform(shape, size=1):
+    return RANDOM.uniform(-size, size, shape).astype(np.float32)
+
+
+def rounded(array, name):
+    return torch.from_numpy(array.astype(FORMATS[name]).astype(np.float64))
+
+
+def save_formats():
+    for name, dtype in FORMATS.items():
+        bits = ml_dtypes.finfo(dtype).bits
+        code = np.uint16 if bits == 16 else np.uint8
+        values = np.arange(2**bits).astype(code).view(dtype).astype(np.float32)
+        save(f"{name}_values", values)
+        if name == "e8m0":
+            continue
+        # Ties and their neighbours, up to the one past the largest value. The 16-bit formats get a sample.
+        steps = np.unique(np.abs(values[np.isfinite(values)])).astype(np.float64)
+        steps = np.append(steps, 2 * steps[-1] - steps[-2])
+        ties = ((steps[:-1] + steps[1:]) / 2).astype(np.float32)
+        if bits == 16:
+            ties = np.concatenate([ties[:8], ties[8:-8:127], ties[-8:]])
+        edges = [0, 1e-45, 3e38, np.inf] + ([] if name == "e2m1" else [np.nan])
+        inputs = np.concatenate([np.nextafter(ties, 0), ties, np.nextafter(ties, np.inf), edges], dtype=np.float32)
+        inputs = np.concatenate([inputs, -inputs])
+        save(f"{name}_rounding", np.stack([inputs, inputs.astype(dtype).view(code).astype(np.float32)], axis=1))
+
+
+def save_gemms():
+    a, b = uniform((7, 45)), uniform((45, 10))
+    save("gemm_a", a)
+    save("gemm_b", b)
+    for name in list(FORMATS)[:6]:
+        save(f"gemm_c_{name}", (rounded(a, name) @ rounded(b, name)).float())
+
+
+def save_mx_gemms():
+    a, b = uniform((6, 96), 6), uniform((96, 5), 6)
+    scale_a, scale_b = (RANDOM.integers(123, 130, (lines, 3), dtype=np.uint8) for lines in (6, 5))
+    scale_a[4, 1] = 255
+    for name, array in {"a": a, "b": b, "scale_a": scale_a, "scale_b": scale_b}.items():
+        save(f"mx_{name}", array)
+    factor_a, factor_b = (rounded(s.view(FORMATS["e8m0"]), "e8m0").repeat_interleave(32, 1) for s in (scale_a, scale_b))
+    for name in ("e4m3", "e2m1"):
+        save(f"mx_c_{name}", ((rounded(a, name) * factor_a) @ (rounded(b, name) * factor_b.T)).float())
+
+
+def save_convolutions():
+    for name, (extents, taps, (batch, groups, c, k), options) in CONVOLUTIONS.items():
+        image, weight = uniform((batch, *extents, groups, c)), uniform((groups, k, *taps, c))
+        convolve = getattr(torch.nn.functional, f"conv{len(extents)}d")
+        output = convolve(
+            rounded(image, "fp16").flatten(-2).movedim(-1, 1),
+            rounded(weight, "fp16").flatten(0, 1).movedim(-1, 1),
+            groups=groups,
+            **options,
+        )
+        save(f"conv_{name}_input", image)
+        save(f"conv_{name}_weight", weight)
+        save(f"conv_{name}_output", output.movedim(1, -1).unflatten(-1, (groups, k)).float())
+
+
+if __name__ == "__main__":
+    for folder in (INSTANCES / "golden", INSTANCES / "store/SHA256"):
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+    with np.errstate(over="ignore", invalid="ignore"):
+        save_formats()
+    save_gemms()
+    save_mx_gemms()
+    save_convolutions()
+    print(f"ml_dtypes {ml_dtypes.__version__}, PyTorch {torch.__version__}, NumPy {np.__version__}")
