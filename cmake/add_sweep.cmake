@@ -1,4 +1,5 @@
 include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/detail/baseline_gate.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/sweep_options.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/tree.cmake")
 
@@ -11,7 +12,8 @@ kernelfarm_add_sweep
   kernelfarm_add_sweep(<name> FAMILY <name-or-folder> [SPACE <file>] [PROBLEMS <file>]
                        [DATATYPES ...] [LAYOUTS ...] [SAMPLE <n>] [SEED <n>]
                        [COMPILE_TIMEOUT <s>] [RUN_TIMEOUT <s>]
-                       [INCLUDE_DIRECTORIES ...] [COMPILE_OPTIONS ...] [LINK_LIBRARIES ...])
+                       [INCLUDE_DIRECTORIES ...] [COMPILE_OPTIONS ...] [LINK_LIBRARIES ...]
+                       [BASELINE <results.json> [<options of kernelfarm compare>...]])
 
 Adds a target and a test for each instance of a family over a space, and the target ``<name>``, which builds
 them all. Paths are relative to the current source folder. A ``KERNELFARM_*`` setting that is not empty wins
@@ -21,7 +23,7 @@ Sweeps may share instances, so all are expanded together, at the end of the top 
 #]=======================================================================]
 function(kernelfarm_add_sweep name)
   set(values FAMILY SPACE PROBLEMS SAMPLE SEED COMPILE_TIMEOUT RUN_TIMEOUT)
-  set(lists DATATYPES LAYOUTS INCLUDE_DIRECTORIES COMPILE_OPTIONS LINK_LIBRARIES)
+  set(lists DATATYPES LAYOUTS INCLUDE_DIRECTORIES COMPILE_OPTIONS LINK_LIBRARIES BASELINE)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "${values}" "${lists}")
   set(place "kernelfarm_add_sweep(${name})")
   if(NOT name MATCHES "^[A-Za-z0-9_][A-Za-z0-9_.+-]*$" OR name IN_LIST values)
@@ -35,7 +37,7 @@ function(kernelfarm_add_sweep name)
     message(FATAL_ERROR "${place}: a target of this name exists already")
   endif()
   foreach(keyword IN LISTS arg_KEYWORDS_MISSING_VALUES)
-    if(keyword IN_LIST values)
+    if(keyword IN_LIST values OR keyword STREQUAL "BASELINE")
       message(FATAL_ERROR "${place}: ${keyword} needs a value")
     endif()
   endforeach()
@@ -51,6 +53,9 @@ function(kernelfarm_add_sweep name)
   endforeach()
 
   add_custom_target(${name} ALL)
+  if(DEFINED arg_BASELINE)
+    _kernelfarm_add_baseline_gate(${name} ${arg_BASELINE})
+  endif()
   _kernelfarm_write_sweep_options(${name} "${arg_INCLUDE_DIRECTORIES}" "${arg_COMPILE_OPTIONS}"
                                   "${arg_LINK_LIBRARIES}")
   get_property(options GLOBAL PROPERTY KERNELFARM_OPTIONS_${name})

@@ -3,5 +3,6 @@ include_guard(GLOBAL)
 cmake_policy(VERSION 3.25...4.1)
 
 include("${CMAKE_CURRENT_LIST_DIR}/detail/settings.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/add_dispatch_library.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/add_sweep.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/get_target.cmake")

@@ -93,6 +93,8 @@ endfunction()
 function(_kernelfarm_add_tests)
   set(scripts "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../testing")
   configure_file("${scripts}/tests.cmake" "${work}/tests.cmake" COPYONLY)
+  get_property(gates GLOBAL PROPERTY KERNELFARM_GATES)
+  _kernelfarm_write_if_changed("${work}/gates.cmake" "${gates}")
   set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES CMakeFiles/KernelFarm/tests.cmake)
 
   set(custom "${CMAKE_BINARY_DIR}/CTestCustom.cmake")

@@ -11,6 +11,8 @@ install(
 install(DIRECTORY docs DESTINATION share/doc/kernelfarm)
 install(FILES LICENSE README.md DESTINATION share/doc/kernelfarm OPTIONAL)
 
+include("${CMAKE_CURRENT_LIST_DIR}/dispatch.cmake")
+
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(KernelFarmConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/package/KernelFarmConfig.cmake "${PROJECT_BINARY_DIR}/KernelFarmConfigVersion.cmake"

@@ -21,6 +21,13 @@ function(_kernelfarm_add_instance name family sweeps datatype layout)
                                           ${resources})
 endfunction()
 
+# Adds the comparison of a sweep's results with a stored baseline. The report runs before it.
+function(_kernelfarm_add_gate sweep baseline)
+  add_test(${sweep}.baseline "${tree}/bin/kernelfarm" compare "${baseline}" "${tree}" --sweep ${sweep} ${ARGN})
+  set_tests_properties(${sweep}.baseline PROPERTIES LABELS ${sweep} FIXTURES_REQUIRED kernelfarm_reports)
+  set_tests_properties(kernelfarm_report PROPERTIES FIXTURES_SETUP kernelfarm_reports)
+endfunction()
+
 # Describes the devices to CTest, and sets `resources` to what a test asks for. A project's own description
 # is left in place.
 function(_kernelfarm_describe_devices)
@@ -71,6 +78,7 @@ function(_kernelfarm_add_tests)
   add_test(kernelfarm_report "${tree}/bin/kernelfarm" report "${tree}")
   set_tests_properties(kernelfarm_report PROPERTIES FIXTURES_CLEANUP kernelfarm SKIP_RETURN_CODE 77)
   include("${tree}/instances/instances.cmake")
+  include("${CMAKE_CURRENT_LIST_DIR}/gates.cmake")
 endfunction()
 
 _kernelfarm_add_tests()

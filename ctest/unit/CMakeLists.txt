@@ -22,3 +22,6 @@ target_include_directories(unit_kernels PRIVATE "${PROJECT_SOURCE_DIR}/kernel_te
 target_compile_definitions(unit_kernels PRIVATE KERNELFARM_EMULATED=942)
 target_link_libraries(unit_kernels PRIVATE kernelfarm_unit_main)
 add_test(NAME unit.kernels COMMAND unit_kernels)
+
+add_test(NAME unit.report.page COMMAND unit_report --no-skip "--test-case=the page*")
+set_tests_properties(unit.report.page PROPERTIES SKIP_REGULAR_EXPRESSION "Chromium is not installed")

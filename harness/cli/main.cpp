@@ -23,6 +23,11 @@ const std::vector<Subcommand>& subcommands() {
       {"list", list_command, "Print the instances of a sweep"},
       {"generate", generate_command, "Write kernels as self-contained headers"},
       {"run", run_command, "Verify and time one instance"},
+      {"report", report_command, "Play the finals and write the reports; merge shards"},
+      {"compare", compare_command, "Find regressions between two reports"},
+      {"export", export_command, "Write the dispatch table of the winners"},
+      {"dispatch", dispatch_command, "Run one GEMM through the registry and the dispatcher"},
+      {"embed", embed_command, ""},
       {"test", test_command, ""},
       {"workers", workers_command, ""},
   };

@@ -5,8 +5,13 @@
 namespace kernelfarm {
 
 // Each lies in the file of its name, and returns the exit status.
+int compare_command(const Arguments& arguments);
+int dispatch_command(const Arguments& arguments);
+int embed_command(const Arguments& arguments);
+int export_command(const Arguments& arguments);
 int generate_command(const Arguments& arguments);
 int list_command(const Arguments& arguments);
+int report_command(const Arguments& arguments);
 int run_command(const Arguments& arguments);
 int test_command(const Arguments& arguments);
 int workers_command(const Arguments& arguments);

@@ -138,6 +138,9 @@ class Device {
 
   virtual void synchronize(Stream stream) = 0;
 
+  /// Tells one capture of a graph from every other, and is 0 for a stream that is not capturing.
+  [[nodiscard]] virtual std::uint64_t capture_id(Stream /*stream*/) const { return 0; }
+
   [[nodiscard]] virtual std::unique_ptr<CodeObject> load(std::string_view image) = 0;
 
   /// Records what `enqueue` queues on stream(). It may be called again at each replay, so it must stay

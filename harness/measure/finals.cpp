@@ -7,8 +7,8 @@
 
 namespace kernelfarm {
 
-FinalsSession::FinalsSession(std::vector<Entrant> entrants, Json problem)
-    : entrants_(std::move(entrants)), problem_(std::move(problem)) {
+FinalsSession::FinalsSession(std::vector<Entrant> entrants, Json problem, double sample_target_ms)
+    : entrants_(std::move(entrants)), problem_(std::move(problem)), sample_target_ms_(sample_target_ms) {
   for (const Entrant& entrant : entrants_)
     runs_.push_back(Subject(*entrant.tree, entrant.name).new_run(problem_));
   enter_all();
@@ -19,6 +19,7 @@ FinalsSession::~FinalsSession() = default;
 Json FinalsSession::ask(std::size_t entrant, const char* action) {
   Json reply = worker_->ask({{"action", action},
                              {"slot", entrant},
+                             {"sample_ms", sample_target_ms_},
                              {"tree", entrants_[entrant].tree->paths().root.string()},
                              {"name", entrants_[entrant].name},
                              {"problem", problem_}});

@@ -26,13 +26,13 @@ struct Disturbances {
 class FinalsSession {
  public:
   /// `problem` is one of the sweep's, or a Run::problem.
-  FinalsSession(std::vector<Entrant> entrants, Json problem);
+  FinalsSession(std::vector<Entrant> entrants, Json problem, double sample_target_ms);
   ~FinalsSession();
 
   /// Anything but `ok` means that the entrant is out. Sampling can change it.
   [[nodiscard]] const Run& run(std::size_t entrant) const { return runs_.at(entrant); }
 
-  /// Milliseconds a launch, over a few milliseconds of launches. NaN for an entrant that is out.
+  /// Milliseconds a launch, over about `sample_target_ms` of launches. NaN for an entrant that is out.
   double sample_ms(std::size_t entrant);
 
   /// Checks the output of each entrant's timed launches once more. Call it after the last sample.
@@ -46,6 +46,7 @@ class FinalsSession {
 
   std::vector<Entrant> entrants_;
   Json problem_;
+  double sample_target_ms_;
   std::vector<Run> runs_;
   DeviceIdentity device_;
   std::unique_ptr<WorkerLink> worker_;

@@ -15,6 +15,9 @@ constexpr std::size_t rounds_before_dropping = 3;
 constexpr std::size_t rounds_for_an_interval = samples_for_an_interval;
 constexpr std::size_t rounds_before_tight = 15;
 constexpr std::size_t most_rounds = 2000;
+/// Short kernels are repeated within a sample.
+constexpr double shortest_sample_ms = 0.5;
+constexpr double longest_sample_ms = 2;
 
 /// Works on logarithms of times, so that a change of clocks adds the same to all entrants of a round.
 class Tournament {
@@ -188,11 +191,9 @@ double steady_seconds() {
 
 Finalists choose_finalists(std::span<const double> screening_ms, double budget_seconds) {
   // A burst reads up to 16% fast for some kernels and not for others, and has noise on top.
-  constexpr double screening_margin = 1.3;
+  constexpr double screening_margin = 1.22;
   constexpr std::size_t fewest_finalists = 4;
   constexpr std::size_t least_room = 8;
-  // Short kernels are repeated within a sample, which takes about this long.
-  constexpr double shortest_sample_ms = 1;
 
   Finalists finalists{std::vector<std::size_t>(screening_ms.size())};
   std::vector<std::size_t>& order = finalists.chosen;
@@ -202,12 +203,17 @@ Finalists choose_finalists(std::span<const double> screening_ms, double budget_s
   const double best = screening_ms[order.front()];
   const auto contenders = static_cast<std::size_t>(
       std::ranges::count_if(screening_ms, [&](double time) { return time <= best * screening_margin; }));
-  // All must get the rounds after which the slower ones leave, with time to spare for the rest.
-  const double entry_ms = (rounds_before_dropping + 1) * std::max(best, shortest_sample_ms);
+  // A sample has at least two launches, as the inputs rotate.
+  const double entry_ms = rounds_for_an_interval * std::max(2 * best, shortest_sample_ms);
   const std::size_t room = std::max(least_room, static_cast<std::size_t>(1000 * budget_seconds / entry_ms));
   order.resize(std::min({std::max(contenders, fewest_finalists), room, order.size()}));
   finalists.left_out = contenders - std::min(contenders, order.size());
   return finalists;
+}
+
+double sample_length_ms(std::size_t entrants, double budget_seconds) {
+  const double share = 1000 * budget_seconds / static_cast<double>(entrants * rounds_before_tight);
+  return std::clamp(share, shortest_sample_ms, longest_sample_ms);
 }
 
 TournamentResult run_tournament(const std::vector<bool>& is_baseline,

@@ -42,6 +42,9 @@ struct Finalists {
 /// Everything that could be the fastest, given how far a screening figure can be off.
 Finalists choose_finalists(std::span<const double> screening_ms, double budget_seconds);
 
+/// How long a sample should take: long is steadier, but many entrants must all get their rounds.
+double sample_length_ms(std::size_t entrants, double budget_seconds);
+
 /// Samples the entrants in shuffled, interleaved rounds, and drops those that are clearly slower.
 /// Baselines run to the end, and neither win nor tie. `sample_ms` returns NaN for an entrant that failed.
 TournamentResult run_tournament(const std::vector<bool>& is_baseline,

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <utility>
 
+#include "measure/dispatched_launcher.hpp"
+
 namespace kernelfarm {
 namespace {
 
@@ -28,10 +30,11 @@ std::string timing_method(const Target& target, const RunOptions& options) {
                          : "screening: median of 3 short bursts");
 }
 
-Trial::Trial(Device& device, const Subject& subject, const Json& problem)
+Trial::Trial(Device& device, const Subject& subject, const Json& problem, const Json& dispatch)
     : device_(device),
       operation_(subject.operation(problem)),
-      launcher_(subject.launcher(device, *operation_, code_)) {}
+      launcher_(dispatch.is_null() ? subject.launcher(device, *operation_, code_)
+                                   : dispatched_launcher(device, subject, *operation_, dispatch)) {}
 
 void Trial::use(std::shared_ptr<Testbed> testbed) {
   testbed_ = std::move(testbed);

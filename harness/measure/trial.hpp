@@ -13,8 +13,8 @@ std::string timing_method(const Target& target, const RunOptions& options);
 /// One instance loaded on the device for one problem.
 class Trial {
  public:
-  /// Throws Unsupported or DeviceError.
-  Trial(Device& device, const Subject& subject, const Json& problem);
+  /// With a `dispatch` request, it launches through a dispatcher. Throws Unsupported or DeviceError.
+  Trial(Device& device, const Subject& subject, const Json& problem, const Json& dispatch = {});
 
   [[nodiscard]] const std::shared_ptr<const Operation>& operation() const { return operation_; }
 

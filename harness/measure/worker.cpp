@@ -15,7 +15,6 @@ namespace {
 
 /// For the steps that are not the instance's: opening the device, and making inputs and references.
 constexpr double preparation_seconds = 600;
-constexpr double final_sample_ms = 2;
 
 void apply(Run& run, const Verdict& verdict) {
   run.verification = verdict.verification;
@@ -84,12 +83,13 @@ Json Worker::act(const Json& request) {
     device_ = open_device(target_, ordinal_);
   }
   const DeviceInfo& info = device_->info();
-  Json reply{{"device", DeviceIdentity{info.name, info.id, info.driver}}};
+  Json reply{{"device", DeviceIdentity{info.name, info.id, info.driver}},
+             {"compute_units", info.compute_units}};
   if (action == "run") {
     reply["run"] = run(request);
   } else if (action == "enter") {
     Entry entry = load_and_verify(request, {});
-    if (entry.run.status == Status::ok) entry.trial->record(final_sample_ms);
+    if (entry.run.status == Status::ok) entry.trial->record(request.at("sample_ms"));
     reply["run"] = entry.run;
     entries_[request.at("slot").get<int>()] = std::move(entry);
   }
@@ -134,7 +134,8 @@ Worker::Entry Worker::load_and_verify(const Json& request, const RunOptions& opt
   Entry entry{nullptr, subject.new_run(request.at("problem")), subject.sweep().run_timeout};
   hold_gpu();
   allow(entry.timeout);
-  entry.trial = std::make_unique<Trial>(*device_, subject, request.at("problem"));
+  entry.trial =
+      std::make_unique<Trial>(*device_, subject, request.at("problem"), request.value("dispatch", Json()));
   allow(std::max(preparation_seconds, entry.timeout));
   give_testbed(*entry.trial, options);
   allow(entry.timeout);

@@ -15,9 +15,10 @@ namespace kernelfarm {
 /// A request is {"action", ...}. The worker answers with any number of {"limit": seconds}, each giving the
 /// time that its next step may take (0 is no limit), and then with one reply:
 ///
-///     identify                               {"device"}
+///     identify                               {"device", "compute_units"}
 ///     run     tree name problem options      {"device", "run"}   verify and screen
-///     enter   tree name problem slot         {"device", "run"}   verify, and keep for sampling
+///             (and dispatch, to launch through a dispatcher)
+///     enter   tree name problem slot sample_ms  {"device", "run"}   verify, and keep for sampling
 ///     sample  slot                           {"ms"}
 ///     recheck slot                           {"run", "throttled", "other_processes"}
 ///

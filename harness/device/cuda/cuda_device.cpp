@@ -239,6 +239,21 @@ class CudaDevice final : public Device {
     KERNELFARM_CUDA(cuStreamSynchronize, static_cast<CUstream>(stream));
   }
 
+  [[nodiscard]] std::uint64_t capture_id(Stream stream) const override {
+    if (stream == nullptr) return 0;
+    context_.adopt_thread();
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    cuuint64_t id = 0;
+#if CUDA_VERSION >= 13000
+    KERNELFARM_CUDA(cuStreamGetCaptureInfo, static_cast<CUstream>(stream), &status, &id, nullptr, nullptr,
+                    nullptr, nullptr);
+#else
+    KERNELFARM_CUDA(cuStreamGetCaptureInfo, static_cast<CUstream>(stream), &status, &id, nullptr, nullptr,
+                    nullptr);
+#endif
+    return status == CU_STREAM_CAPTURE_STATUS_NONE ? 0 : id + 1;
+  }
+
   std::unique_ptr<CodeObject> load(std::string_view image) override {
     context_.adopt_thread();
     return std::make_unique<CudaCodeObject>(context_, image);

@@ -148,7 +148,11 @@ class HipDevice final : public Device {
 
   void* allocate(std::size_t bytes) override {
     void* memory = nullptr;
-    KERNELFARM_HIP(hipMalloc, &memory, bytes);
+    hipStreamCaptureMode mode = hipStreamCaptureModeRelaxed;  // The caller may be capturing a graph.
+    KERNELFARM_HIP(hipThreadExchangeStreamCaptureMode, &mode);
+    const hipError_t result = hip_.hipMalloc(&memory, bytes);
+    KERNELFARM_HIP(hipThreadExchangeStreamCaptureMode, &mode);
+    check_hip(result, "hipMalloc");
     return memory;
   }
 
@@ -177,6 +181,14 @@ class HipDevice final : public Device {
 
   void synchronize(Stream stream) override {
     KERNELFARM_HIP(hipStreamSynchronize, static_cast<hipStream_t>(stream));
+  }
+
+  [[nodiscard]] std::uint64_t capture_id(Stream stream) const override {
+    if (stream == nullptr) return 0;
+    hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
+    unsigned long long id = 0;
+    KERNELFARM_HIP(hipStreamGetCaptureInfo, static_cast<hipStream_t>(stream), &status, &id);
+    return status == hipStreamCaptureStatusNone ? 0 : id + 1;
   }
 
   std::unique_ptr<CodeObject> load(std::string_view image) override {

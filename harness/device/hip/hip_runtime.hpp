@@ -16,7 +16,8 @@ namespace kernelfarm {
   each(hipStreamSynchronize) each(hipStreamBeginCapture) each(hipStreamEndCapture) each(hipGraphInstantiate) \
   each(hipGraphLaunch) each(hipGraphDestroy) each(hipGraphExecDestroy) each(hipEventCreate) each(hipEventDestroy) \
   each(hipEventRecord) each(hipEventElapsedTime) each(hipModuleLoadData) each(hipModuleUnload) \
-  each(hipModuleGetFunction) each(hipModuleLaunchKernel) each(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor)
+  each(hipModuleGetFunction) each(hipModuleLaunchKernel) each(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor) \
+  each(hipStreamGetCaptureInfo) each(hipThreadExchangeStreamCaptureMode)
 // clang-format on
 
 /// The runtime's functions, under their own names.

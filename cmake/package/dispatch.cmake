@@ -1,0 +1,21 @@
+# Installs KernelFarm::dispatch. It names the system's libraries by file, so a project that uses it needs none
+# of their headers or CMake packages.
+set(dispatch_link "")
+foreach(layer IN ITEMS dispatch_library dispatch operations device space core)
+  install(TARGETS kernelfarm_${layer} ARCHIVE DESTINATION lib/kernelfarm)
+  string(APPEND dispatch_link "  \"\${_kernelfarm_prefix}/lib/kernelfarm/$<TARGET_FILE_NAME:kernelfarm_${layer}>\"\n")
+endforeach()
+# Imported targets are visible only in the folder that found them.
+find_package(fmt REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+if(TARGET kernelfarm_emulator)
+  find_package(Boost CONFIG REQUIRED COMPONENTS context)
+endif()
+foreach(library IN ITEMS fmt::fmt OpenSSL::Crypto Boost::context)
+  if(TARGET ${library})
+    string(APPEND dispatch_link "  \"$<TARGET_FILE:${library}>\"\n")
+  endif()
+endforeach()
+file(GENERATE OUTPUT KernelFarmDispatch.cmake CONTENT "add_library(KernelFarm::dispatch INTERFACE IMPORTED GLOBAL)
+target_link_libraries(KernelFarm::dispatch INTERFACE\n${dispatch_link}  -ldl -pthread)\n")
+install(FILES "${PROJECT_BINARY_DIR}/KernelFarmDispatch.cmake" DESTINATION share/kernelfarm/cmake)

@@ -1,0 +1,23 @@
+# Submits one PART of what dashboard.cmake wrote, and fails unless the server answers with a build id.
+cmake_minimum_required(VERSION 3.25...4.1)
+include("${CMAKE_CURRENT_LIST_DIR}/settings.cmake")
+
+ctest_start(${model} APPEND QUIET)
+set(parts ${PART})
+if(PART STREQUAL "Notes")
+  # The notes are this run's settings. Done.xml closes the build, and needs the id that they are answered with.
+  set(CTEST_NOTES_FILES "${CMAKE_CURRENT_LIST_DIR}/dashboard.cmake")
+  if(EXISTS "${BUILD_DIR}/instances/tree.json")
+    set(CTEST_NOTES_FILES "${BUILD_DIR}/instances/tree.json")
+  endif()
+  list(APPEND parts Done)
+endif()
+set(header "")
+if(NOT token STREQUAL "")
+  set(header HTTPHEADER "Authorization: Bearer ${token}")
+endif()
+set(CTEST_TLS_VERIFY ON)
+ctest_submit(PARTS ${parts} SUBMIT_URL "${url}" ${header} BUILD_ID id RETURN_VALUE status QUIET)
+if(NOT status EQUAL 0 OR NOT id MATCHES "^[0-9]+$")
+  message(FATAL_ERROR "The server's reply has no build id")
+endif()

@@ -1,0 +1,85 @@
+#include "report/comparison.hpp"
+
+#include <doctest/doctest.h>
+
+#include "core/error.hpp"
+#include "report/formats.hpp"
+#include "synthetic_tree.hpp"
+
+namespace kernelfarm {
+namespace {
+
+std::vector<Record> small_sweep(double clock_factor = 1) {
+  std::vector records{SyntheticTree::baseline("vendor", clock_factor)};
+  for (int index = 0; index < 12; ++index) {
+    records.push_back(
+        SyntheticTree::passed(fmt::format("kernel{}", index), clock_factor * (1 + 0.01 * index)));
+  }
+  return records;
+}
+
+StoredResults stored(const std::vector<Record>& records, unsigned seed = 0,
+                     const std::string& arch = "sm_90a") {
+  const SyntheticTree tree(arch);
+  tree.hold(records);
+  Report report = tree.report();
+  hold_finals(report, {.play = simulated_finals({}, seed)});
+  write_reports(report, tree.paths().report());
+  return read_stored_results(tree.paths().root);
+}
+
+}  // namespace
+
+TEST_CASE("repeated sweeps show no regression, even at other clocks") {
+  std::vector<StoredResults> sweeps;
+  sweeps.reserve(5);
+  for (unsigned seed = 0; seed < 5; ++seed) sweeps.push_back(stored(small_sweep(1 + 0.015 * seed), seed));
+  for (const StoredResults& before : sweeps) {
+    for (const StoredResults& after : sweeps) {
+      const Comparison comparison = compare_results(before, after, {});
+      CHECK(comparison.regressions() == 0);
+      CHECK(comparison.winners.at(0).verdict == Verdict::same);
+    }
+  }
+  CHECK(compare_results(sweeps.front(), sweeps.back(), {.absolute = true}).regressions() > 0);
+}
+
+TEST_CASE("a kernel slowed by 5% is found") {
+  std::vector<Record> records = small_sweep();
+  const StoredResults before = stored(records, 1);
+  records[2].runs[0].performance->latency_ms *= 1.05;
+  const StoredResults after = stored(records, 2);
+  const Comparison comparison = compare_results(before, after, {});
+  CHECK(comparison.regressions() == 1);
+  CHECK(comparison_text(comparison).find("splitk1: kernel1\n") != std::string::npos);
+  CHECK(compare_results(before, after, {.threshold = 0.1}).regressions() == 0);
+  CHECK(comparison_text(compare_results(after, before, {})).find("0 slower, 1 faster") != std::string::npos);
+}
+
+TEST_CASE("new failures and costs are compared with no GPU") {
+  std::vector records{SyntheticTree::failed("a", Status::no_device, ""),
+                      SyntheticTree::failed("b", Status::no_device, "")};
+  const StoredResults before = stored(records);
+  records[0].compile.resources["registers"] = 128;
+  records[0].compile.seconds = 2;
+  const Comparison heavier = compare_results(before, stored(records), {});
+  CHECK(heavier.costs.size() == 2);
+  CHECK(heavier.regressions() == 0);
+  CHECK(compare_results(before, stored(records), {.cost_thresholds = {{"registers", 0.1}}}).regressions() ==
+        1);
+  records[0].compile.resources["spills"] = 4;
+  records[1] = SyntheticTree::failed("b", Status::compile_failed, "error: no");
+  CHECK(compare_results(before, stored(records), {}).regressions() == 2);
+}
+
+TEST_CASE("times of different devices are not compared") {
+  std::vector<Record> records = small_sweep();
+  const StoredResults before = stored(records);
+  CHECK_THROWS_AS(compare_results(before, stored(records, 0, "gfx942"), {}), InputError);
+  CHECK_THROWS_AS(compare_results(before, stored({SyntheticTree::passed("new", 0)}), {}), InputError);
+  for (Record& record : records) record.device->name = "Another GPU";
+  CHECK_THROWS_AS(compare_results(before, stored(records), {}), InputError);
+  CHECK(compare_results(before, stored(records), {.times = false}).times.empty());
+}
+
+}  // namespace kernelfarm

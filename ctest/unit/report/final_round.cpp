@@ -1,0 +1,78 @@
+#include <doctest/doctest.h>
+
+#include "device/device.hpp"
+#include "report/formats.hpp"
+#include "synthetic_tree.hpp"
+
+namespace kernelfarm {
+
+TEST_CASE("finals overrule screening, name ties, and give the ratio to a baseline that never wins") {
+  const SyntheticTree tree;
+  tree.hold({SyntheticTree::passed("burst", 0.85), SyntheticTree::passed("steady", 1),
+             SyntheticTree::passed("twin", 1), SyntheticTree::baseline("vendor", 0.5),
+             SyntheticTree::baseline("other_type", 0.5, "bf16")});
+  SUBCASE("the baselines were screened") {}
+  SUBCASE("the baselines have no record") {
+    for (const char* name : {"vendor", "other_type"}) std::filesystem::remove(tree.paths().record(name));
+  }
+  Report report = tree.report();
+  REQUIRE(hold_finals(report, {.play = simulated_finals({{"burst", 1.05}, {"vendor", 0.8}})}));
+  const Json results = parse_json(results_json(report), "results");
+  const Json& contest = results["winners_by_group"].at(0);
+  CHECK(contest["winner"]["figure"] == "final");
+  CHECK(contest["winner"]["tflops"].get<double>() == doctest::Approx(1).epsilon(0.005));
+  CHECK(contest["tied_with"] == Json::array({contest["winner"]["name"] == "twin" ? "steady" : "twin"}));
+  REQUIRE(contest["baselines"].size() == 1);
+  CHECK(contest["baselines"][0]["ratio"].get<double>() == doctest::Approx(0.8).epsilon(0.005));
+  CHECK(summary(report).find("times the speed of vendor") != std::string::npos);
+  CHECK(summary(report).find("a tie with") != std::string::npos);
+}
+
+TEST_CASE("a finalist that fails is ranked on no problem") {
+  const SyntheticTree tree;
+  std::vector records{SyntheticTree::passed("flaky", 1), SyntheticTree::passed("sound", 2)};
+  for (Record& record : records) {
+    record.runs.push_back(record.runs[0]);
+    record.runs[1].key = "second";
+  }
+  tree.hold(records);
+  Report report = tree.report();
+  const auto play = [](const Results& results, const auto& entries, const Run& run, const auto& options) {
+    return simulated_finals({{"flaky", run.key == "second" ? 0 : 1}})(results, entries, run, options);
+  };
+  CHECK_FALSE(hold_finals(report, {.play = play}));
+  for (const Contest& contest : report.contests) CHECK(report.record(*contest.winner()).name == "sound");
+  CHECK(summary(report).find("1 crashed: in the finals") != std::string::npos);
+}
+
+TEST_CASE("stored finals serve only while their binaries do") {
+  const SyntheticTree tree;
+  Record kernel = SyntheticTree::passed("kernel", 1);
+  const Path store = tree.paths().report() / "finals.json";
+  const auto finals = [&](const FinalsOptions& options) {
+    tree.hold({kernel});
+    Report report = tree.report();
+    CHECK(hold_finals(report, options));
+    return report.contests.at(0).finals;
+  };
+  CHECK_FALSE(finals({.play = simulated_finals(), .store = store})->reused);
+  CHECK(finals({.play = simulated_finals(), .store = store})->reused);
+  CHECK(finals({.play = nullptr, .store = store})->reused);
+  CHECK_FALSE(finals({.play = simulated_finals(), .store = store, .rerun = true})->reused);
+  kernel.compile.hash = "second";
+  CHECK_FALSE(finals({.play = nullptr, .store = store}).has_value());
+}
+
+TEST_CASE("with no GPU screening figures stand, but a broken one is a failure") {
+  const SyntheticTree tree;
+  tree.hold({SyntheticTree::passed("kernel", 1), SyntheticTree::baseline("vendor", 1)});
+  Report report = tree.report();
+  CHECK(hold_finals(report, {.play = [](const auto&...) -> FinalsOutcome { throw NoDevice("no GPU"); }}));
+  CHECK(summary(report).find("(screening)") != std::string::npos);
+  CHECK(summary(report).find("times the speed") == std::string::npos);
+  CHECK_FALSE(
+      hold_finals(report, {.play = [](const auto&...) -> FinalsOutcome { throw DeviceError("error 999"); }}));
+  CHECK(summary(report).find("error 999") != std::string::npos);
+}
+
+}  // namespace kernelfarm

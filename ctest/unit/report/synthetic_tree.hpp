@@ -1,0 +1,124 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <map>
+#include <random>
+
+#include "../scratch_folder.hpp"
+#include "report/final_round.hpp"
+
+namespace kernelfarm {
+
+/// A throw-away build tree whose instances were never compiled: only their files are there.
+class SyntheticTree {
+ public:
+  explicit SyntheticTree(const std::string& arch = "sm_90a", const std::string& shard = "") {
+    write_json(paths_.settings(), TreeSettings{.arch = arch, .shard = shard, .sweeps = {"sweep"}});
+    write_json(
+        paths_.sweep("sweep"),
+        Sweep{.name = "sweep", .family = "gemm_universal", .operation = "gemm", .problems = {{{"m", 64}}}});
+  }
+
+  [[nodiscard]] const TreePaths& paths() const { return paths_; }
+
+  /// A verified instance that took `milliseconds` for 1 GFLOP and 1 MB. With 0 it was not timed.
+  static Record passed(const std::string& name, double milliseconds, const std::string& datatype = "fp16") {
+    Record record{.name = name, .family = "gemm_universal", .kind = "kernel"};
+    record.config = {{"datatype", datatype}, {"pipeline", "compv3"}, {"tile_m", 128}, {"pad_m", true}};
+    record.compile = {.seconds = 0.5,
+                      .binary = name + ".cubin",
+                      .hash = "first",
+                      .resources = {{"registers", 96}, {"spills", 0}}};
+    record.device = DeviceIdentity{.name = "Test GPU"};
+    Run run{{{"m", 64}}, "m64_n64_k64_splitk1", "gemm " + datatype + " rcr"};
+    run.reproduce = "bin/kernelfarm run " + name + " -m=64";
+    run.verification = Verification{.passed = true};
+    if (milliseconds > 0) run.performance = Performance{milliseconds, 1 / milliseconds, 1 / milliseconds};
+    record.runs = {run};
+    return record;
+  }
+
+  static Record baseline(const std::string& name, double milliseconds, const std::string& datatype = "fp16") {
+    Record record = passed(name, milliseconds, datatype);
+    record.baseline = true;
+    record.config = {{"datatype", datatype}};
+    return record;
+  }
+
+  static Record failed(const std::string& name, Status status, const std::string& reason) {
+    Record record = passed(name, 0.001);
+    record.status = record.runs[0].status = status;
+    record.reason = record.runs[0].reason = reason;
+    if (status >= Status::compile_failed) {
+      record.compile = {.status = status, .error = reason};
+      record.runs.clear();
+    }
+    return record;
+  }
+
+  /// One of a large sweep, in which some fail and the parameters decide the speed.
+  static Record typical(int number) {
+    const int tile_m = 64 << (number % 3);
+    const int stages = 2 + number / 3 % 5;
+    const std::string name = fmt::format("gemm_universal_fp16_rcr_compv3_cshuffle_intrawave_{}x128x64_s{}_{}",
+                                         tile_m, stages, number);
+    Record record = passed(name, 0.002 * (1 + 64.0 / tile_m + 1.0 / stages) + 1e-8 * number);
+    if (number % 50 == 7) {
+      record = failed(name, Status::compile_failed,
+                      fmt::format("tile.hpp:{}: error: {} bytes do not fit", number, 64 * number));
+    }
+    record.config.update(
+        {{"tile_m", tile_m}, {"stages", stages}, {"layout", "rcr"}, {"epilogue", "cshuffle"}});
+    for (const char* key :
+         {"tile_n", "tile_k", "warp_m", "warp_n", "warp_k", "warp_tile_m", "warp_tile_n", "warp_tile_k"}) {
+      record.config[key] = 32;
+    }
+    return record;
+  }
+
+  /// Leaves what configuring, building and testing would have left.
+  void hold(const std::vector<Record>& records) const {
+    const Tree tree(paths_.root);
+    std::string index;
+    for (Record record : records) {
+      const Instance instance{record.name, record.family, record.kind,  record.baseline,
+                              true,        {"sweep"},     record.config};
+      record.fingerprint = tree.fingerprint(instance, record.compile);
+      write_json(paths_.instance(record.name), instance);
+      write_json(paths_.status(record.name), record.compile);
+      write_json(paths_.record(record.name), record);
+      index += record.name + '\n';
+    }
+    write_file_atomically(paths_.index(), index);
+  }
+
+  [[nodiscard]] Report report() const { return rank_results(load_results({paths_.root})); }
+
+ private:
+  ScratchFolder folder_;
+  TreePaths paths_{folder_.path()};
+};
+
+/// Finals on a simulated device with 0.5% of noise. Those not in `true_ms` run as they screened.
+inline PlayFinals simulated_finals(const std::map<std::string, double>& true_ms = {}, unsigned seed = 0) {
+  return [=](const Results& results, const std::vector<std::size_t>& entries, const Run&,
+             TournamentOptions options) {
+    std::mt19937_64 random(seed);
+    std::normal_distribution<double> noise(1, 0.005);
+    double seconds = 0;
+    options.now = [&] { return seconds; };
+    const auto sample_ms = [&](std::size_t entrant) {
+      seconds += 0.001;
+      const Record& record = results.entries[entries[entrant]].record;
+      const auto known = true_ms.find(record.name);
+      return noise(random) *
+             (known != true_ms.end() ? known->second : record.runs.at(0).performance->latency_ms);
+    };
+    FinalsOutcome outcome = time_finalists(results, entries, sample_ms, options);
+    outcome.conditions.device = results.entries[entries.front()].record.device->name;
+    return outcome;
+  };
+}
+
+}  // namespace kernelfarm

@@ -1,0 +1,98 @@
+#include "report/table_export.hpp"
+
+#include <doctest/doctest.h>
+
+#include <bit>
+#include <set>
+
+#include "../dispatch/described_kernels.hpp"
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "report/set_cover.hpp"
+#include "synthetic_tree.hpp"
+
+namespace kernelfarm {
+namespace {
+
+/// A kernel with one time for each problem.
+Record tuned_kernel(const SyntheticTree& tree, const std::string& name, bool padded,
+                    const std::vector<double>& times) {
+  Record record = SyntheticTree::passed(name, 1);
+  const std::string code = described_code(64, padded) + "name=" + name + '\n';
+  write_file_atomically(tree.paths().root / record.compile.binary, code);
+  record.arch = "sm_90a";
+  record.compile.hash = sha256(code);
+  record.runs.clear();
+  for (const double time : times) {
+    const std::size_t size = 1024 * (record.runs.size() + 1);
+    Run& run = record.runs.emplace_back(SyntheticTree::passed(name, time).runs[0]);
+    run.problem = {{"m", size}, {"n", size}, {"k", size}, {"split_k", 1}};
+    run.key = std::to_string(size);
+  }
+  return record;
+}
+
+std::set<std::string> kernel_names(const ExportedTable& exported) {
+  std::set<std::string> names;
+  for (const TableKernel& kernel : exported.table.kernels) names.insert(kernel.name);
+  return names;
+}
+
+}  // namespace
+
+TEST_CASE("a table holds the winners and a fallback, or the fewest kernels within a margin") {
+  const SyntheticTree tree;
+  std::vector records{
+      tuned_kernel(tree, "first", false, {1, 2}),       tuned_kernel(tree, "second", false, {2, 1}),
+      tuned_kernel(tree, "both", false, {1.01, 1.015}), tuned_kernel(tree, "padded", true, {3, 3}),
+      tuned_kernel(tree, "slow_padded", true, {4, 4}),  tuned_kernel(tree, "vendor", true, {0.1, 0.1})};
+  records.back().baseline = true;
+  tree.hold(records);
+  const Report report = tree.report();
+  const ExportedTable winners = export_table(report);
+  CHECK(kernel_names(winners) == std::set<std::string>{"first", "second", "padded"});
+  CHECK(winners.table.fallbacks.at("gemm fp16 rcr") == "padded");
+  CHECK(winners.table.problems.at(1).choices.at(0).kernel == "second");
+  CHECK(kernel_names(export_table(report, {.within = 0.02})) == std::set<std::string>{"both", "padded"});
+  CHECK(export_table(report, {.within = 0.012}).table.kernels.size() == 3);
+  CHECK(export_table(report, {.all = true}).table.kernels.size() == 5);
+  CHECK(export_table(report, {.datatype = "bf16"}).table.kernels.empty());
+
+  write_table(tree.paths().root / "table/dispatch.json", winners.table);
+  CHECK(bundle_table(read_table(tree.paths().root / "table/dispatch.json")) == bundle_table(winners.table));
+  write_file_atomically(tree.paths().root / records[0].compile.binary, "replaced");
+  CHECK_THROWS_AS(export_table(report), InputError);
+}
+
+TEST_CASE("a table with no fallback comes with a warning") {
+  const SyntheticTree tree;
+  tree.hold({tuned_kernel(tree, "whole_tiles", false, {1})});
+  CHECK(export_table(tree.report()).warnings.at(0).find("no fallback") != std::string::npos);
+}
+
+TEST_CASE("a cover is as small as the smallest of all subsets") {
+  constexpr unsigned members = 9;
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 200; ++trial) {
+    std::vector<std::vector<std::size_t>> needs(12);
+    std::vector<unsigned> masks;
+    for (std::vector<std::size_t>& need : needs) {
+      masks.push_back(1U << random() % members | 1U << random() % members | 1U << random() % members);
+      for (unsigned member = 0; member < members; ++member) {
+        if ((masks.back() >> member & 1) != 0) need.push_back(member);
+      }
+    }
+    const auto covers = [&](unsigned set) {
+      return std::ranges::all_of(masks, [&](unsigned mask) { return (mask & set) != 0; });
+    };
+    int fewest = members;
+    for (unsigned set = 0; set < 1U << members; ++set)
+      fewest = covers(set) ? std::min(fewest, std::popcount(set)) : fewest;
+    unsigned found = 0;
+    for (const std::size_t member : smallest_cover(needs).members) found |= 1U << member;
+    REQUIRE(covers(found));
+    REQUIRE(std::popcount(found) == fewest);
+  }
+}
+
+}  // namespace kernelfarm

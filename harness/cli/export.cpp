@@ -1,0 +1,61 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdio>
+
+#include "cli/percentage.hpp"
+#include "cli/subcommands.hpp"
+#include "core/error.hpp"
+#include "report/final_round.hpp"
+#include "report/table_export.hpp"
+
+namespace kernelfarm {
+
+int export_command(const Arguments& arguments) {
+  std::vector<std::string> roots;
+  std::string output;
+  std::string report_folder;
+  std::string within;
+  ExportOptions options;
+  CommandLine line(
+      "export", "Writes the dispatch table of a tree's verified winners, with their code objects beside it.",
+      "  kernelfarm export build/sweep\n"
+      "  kernelfarm export build/benchmark --within 2% --datatype fp16 --output tuned/dispatch.json");
+  line.add("BUILD_DIR", roots, "A tested build tree, or the shards of one sweep").required();
+  line.add("--output", output, "The table (default: dispatch/dispatch.json in the first tree)");
+  line.add("--within", within, "Keep the fewest kernels that stay this close to the best on every problem");
+  line.add("--all", options.all, "Keep every verified kernel, so that any strategy can be asked for");
+  line.add("--datatype", options.datatype, "Only kernels of this type");
+  line.add("--layout", options.layout, "Only kernels of this layout");
+  line.add("--report-dir", report_folder, "Where the finals are, if `report` had an --output-dir");
+  if (!line.parse(arguments)) return exit_done;
+  if (!within.empty()) options.within = parse_percentage(within, "--within");
+  if (options.within && options.all) throw InputError("--within and --all exclude each other");
+  for (std::string* name : {&options.datatype, &options.layout}) {
+    std::ranges::transform(*name, name->begin(), [](unsigned char letter) { return std::tolower(letter); });
+  }
+
+  Report report = rank_results(load_results({roots.begin(), roots.end()}));
+  const TreePaths& paths = report.results.trees.front().paths();
+  hold_finals(report,
+              {.play = nullptr,
+               .store = (report_folder.empty() ? paths.report() : Path(report_folder)) / "finals.json"});
+  const ExportedTable exported = export_table(report, options);
+  const DispatchTable& table = exported.table;
+  if (table.kernels.empty()) {
+    throw InputError(fmt::format(
+        "{}: no verified kernel{} to export: build the tree, and run ctest where its kernels can run",
+        roots.front(), (options.datatype + options.layout).empty() ? "" : " of that type and layout"));
+  }
+  for (const std::string& warning : exported.warnings)
+    fmt::print(stderr, "kernelfarm: warning: {}\n", warning);
+  const Path path = output.empty() ? paths.root / "dispatch/dispatch.json" : Path(output);
+  write_table(path, table);
+  fmt::print(stderr, "{} kernels for {} tuned problems on {}\n", table.kernels.size(), table.problems.size(),
+             table.arch);
+  fmt::print("{}\n", path.string());
+  return exit_done;
+}
+
+}  // namespace kernelfarm

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "report/stored_results.hpp"
+
+namespace kernelfarm {
+
+enum class Verdict : std::uint8_t { slower, faster, unclear, same };
+
+struct CompareOptions {
+  double threshold = 0.03;  ///< the change of time that counts
+  bool times = true;
+  bool absolute = false;  ///< do not use the baseline to cancel a change of clocks
+  /// The growth of each cost that is a regression. Other costs are only listed.
+  std::map<std::string, double> cost_thresholds{{"spills", 0}};
+};
+
+struct TimeChange {
+  std::string contest;
+  std::string name;
+  Verdict verdict = Verdict::unclear;
+  double old_ms = 0;
+  double new_ms = 0;
+  double change = 0;  ///< of time, after the baseline's own change is taken out
+};
+
+struct CostChange {
+  std::string name;
+  std::string cost;
+  double before = 0;
+  double after = 0;
+  bool regression = false;
+};
+
+struct Comparison {
+  std::size_t shared_instances = 0;
+  std::size_t added = 0;
+  std::size_t removed = 0;
+  std::vector<std::string> new_failures;
+  std::vector<std::string> fixed;
+  std::vector<TimeChange> winners;  ///< each problem's best, whatever its name
+  std::vector<TimeChange> times;
+  std::vector<CostChange> costs;
+  std::vector<std::string> notices;
+
+  [[nodiscard]] std::size_t regressions() const;
+};
+
+/// Throws InputError for results of different targets or devices, or with nothing in common.
+Comparison compare_results(const StoredResults& before, const StoredResults& after,
+                           const CompareOptions& options);
+
+std::string comparison_text(const Comparison& comparison);
+
+}  // namespace kernelfarm

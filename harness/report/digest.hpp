@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "report/ranking.hpp"
+
+namespace kernelfarm {
+
+// What several formats say about a report, worked out and worded once.
+
+/// Those that occur, in the order of the statuses, then "not_run" and "not_built".
+std::vector<std::pair<std::string_view, std::size_t>> outcome_counts(const Results& results);
+
+/// The models of GPU that ran anything.
+std::vector<std::string> device_names(const Results& results);
+
+/// What a reader must know before any figure: that nothing ran, or a shard is missing.
+std::vector<std::string> caveats(const Report& report);
+
+/// What may have disturbed a contest's finals.
+std::vector<std::string> finals_warnings(const Contest& contest);
+
+/// Failures whose messages differ only in places and numbers.
+struct FailureCause {
+  Status status;
+  std::string message;  ///< the first one's
+  std::vector<std::size_t> entries;
+};
+
+/// The most frequent first.
+std::vector<FailureCause> failure_causes(const Results& results);
+
+/// Text that others wrote, with no line break or terminal escape left in it.
+std::string single_line(std::string_view text);
+
+/// Now, as 2026-01-31T12:00:00Z.
+std::string timestamp();
+
+}  // namespace kernelfarm

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "measure/statistics.hpp"
+#include "report/results.hpp"
+
+namespace kernelfarm {
+
+/// What "best" means.
+enum class Metric : std::uint8_t { tflops, time_ms, bandwidth_gb_s };
+
+/// Throws InputError for a name that is none of the three.
+Metric metric_named(const std::string& name);
+
+/// One verified run in a contest.
+struct Placing {
+  std::size_t entry = 0;                   ///< in Results::entries
+  std::size_t run = 0;                     ///< in that entry's record
+  std::optional<Performance> performance;  ///< the final figure, or else the screening one
+  std::optional<Estimate> final_ms;        ///< present for finalists
+  bool tied = false;                       ///< the winner, or not shown to be slower than it
+};
+
+/// The conditions that a contest's finals ran under.
+struct FinalsConditions {
+  std::string device;
+  int rounds = 0;
+  bool tight = false;
+  double drift = 0;
+  bool throttled = false;
+  bool shared = false;       ///< another process used the GPU
+  std::size_t left_out = 0;  ///< contenders that the budget had no room for
+  bool reused = false;       ///< taken from an earlier report on the same binaries and screening figures
+};
+
+/// The runs of one problem that compete with each other.
+struct Contest {
+  std::string group;
+  std::string key;
+  bool programs = false;         ///< programs vouch for themselves, so they meet only each other
+  std::vector<Placing> ranking;  ///< finalists, then screened runs, then untimed ones by name
+  std::vector<Placing> baselines;
+  std::optional<FinalsConditions> finals;
+
+  /// Null when only baselines passed, or only programs that measured nothing.
+  [[nodiscard]] const Placing* winner() const;
+};
+
+/// What every report format is written from.
+struct Report {
+  Results results;
+  Metric metric = Metric::tflops;
+  std::vector<Contest> contests;     ///< by group, then in the order of the problems
+  std::vector<std::string> notices;  ///< what kept finals from running
+
+  [[nodiscard]] const Record& record(const Placing& placing) const {
+    return results.entries[placing.entry].record;
+  }
+  [[nodiscard]] const Run& run(const Placing& placing) const { return record(placing).runs[placing.run]; }
+};
+
+/// Ranks the verified runs of instances that failed nowhere, by their screening figures.
+Report rank_results(Results results, Metric metric = Metric::tflops);
+
+/// Restores a contest's order after figures or statuses have changed.
+void rank_again(const Report& report, Contest& contest);
+
+/// How many times as fast as `baseline`. Only figures from the same finals are compared.
+std::optional<double> speed_ratio(const Placing& placing, const Placing& baseline);
+
+std::vector<std::span<const Contest>> contests_by_group(const Report& report);
+
+/// For each problem key, the contest with the best winner of all groups.
+std::map<std::string, const Contest*> best_contests(const Report& report);
+
+}  // namespace kernelfarm

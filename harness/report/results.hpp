@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/tree.hpp"
+
+namespace kernelfarm {
+
+/// How far an instance has come. A failed compile is a result, and counts as tested.
+enum class Stage : std::uint8_t { not_built, not_run, tested };
+
+/// One instance. Before it is tested, its record has no runs and the record's status means nothing.
+struct Entry {
+  Record record;
+  Stage stage = Stage::tested;
+  std::size_t tree = 0;  ///< in Results::trees
+  std::vector<std::string> sweeps;
+
+  /// The status, or "not_built" or "not_run".
+  [[nodiscard]] std::string_view outcome() const;
+  [[nodiscard]] bool failed() const { return stage == Stage::tested && is_failure(record.status); }
+};
+
+/// All that is known of one build tree, or of several merged.
+struct Results {
+  std::vector<Tree> trees;
+  std::vector<Sweep> sweeps;  ///< shards of one sweep are added up
+  std::vector<Entry> entries;
+  std::vector<std::string> gaps;  ///< each missing or unfinished shard, in words
+};
+
+/// Reads the current records, each name once. A record of an older binary counts as not run.
+/// Throws InputError for trees that cannot be merged.
+Results load_results(const std::vector<Path>& roots);
+
+}  // namespace kernelfarm

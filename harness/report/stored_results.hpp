@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "core/files.hpp"
+#include "core/status.hpp"
+#include "measure/statistics.hpp"
+
+namespace kernelfarm {
+
+struct StoredRun {
+  std::optional<Status> status;
+  std::string reason;
+  std::optional<Estimate> latency_ms;  ///< a screening figure has no samples
+};
+
+struct StoredInstance {
+  bool passed = false;  ///< on some problem
+  std::optional<Status> failure;
+  std::string reason;
+  std::map<std::string, double> costs;  ///< registers, spills and compile_seconds, where known
+};
+
+struct StoredContest {
+  std::map<std::string, StoredRun> runs;  ///< by instance
+  std::string winner;
+  std::set<std::string> baselines;
+};
+
+/// A results.json, read back.
+struct StoredResults {
+  Path path;
+  std::string arch;
+  bool partial = false;
+  std::set<std::string> devices;  ///< those that timed something
+  std::map<std::string, StoredInstance> instances;
+  std::map<std::string, StoredContest> contests;  ///< by group and problem
+};
+
+/// `path` is the file, its folder or its build tree. With a `sweep`, only its instances are read.
+/// Throws InputError.
+StoredResults read_stored_results(const Path& path, const std::string& sweep = "");
+
+}  // namespace kernelfarm

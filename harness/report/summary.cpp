@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "report/digest.hpp"
+#include "report/formats.hpp"
+
+namespace kernelfarm {
+namespace {
+
+std::string headline(const Results& results) {
+  const std::vector<std::string> devices = device_names(results);
+  std::vector<std::string> counts;
+  for (const auto& [outcome, count] : outcome_counts(results))
+    counts.push_back(fmt::format("{} {}", count, outcome));
+  const auto reused =
+      std::ranges::count_if(results.entries, [](const Entry& entry) { return entry.record.reused; });
+  return fmt::format("KernelFarm: {} instances for {}{}{}\n  {}{}\n", results.entries.size(),
+                     results.trees.front().settings().arch, devices.empty() ? "" : " on ",
+                     fmt::join(devices, " and "), fmt::join(counts, ", "),
+                     reused > 0 ? fmt::format(" ({} results reused from an earlier run)", reused) : "");
+}
+
+std::string failure_lines(const Results& results) {
+  constexpr std::size_t most_causes = 8;
+  const std::vector<FailureCause> causes = failure_causes(results);
+  std::string text = causes.empty() ? "" : "\nFailures\n";
+  for (const FailureCause& cause : std::span(causes).first(std::min(most_causes, causes.size()))) {
+    text += fmt::format("  {} {}: {}\n    {}{}\n", cause.entries.size(), status_name(cause.status),
+                        single_line(cause.message).substr(0, 300), cause.entries.size() > 1 ? "such as " : "",
+                        results.entries[cause.entries.front()].record.name);
+  }
+  if (causes.size() > most_causes) text += fmt::format("  and {} more causes\n", causes.size() - most_causes);
+  return text;
+}
+
+std::string figures_text(const Placing& placing) {
+  const Performance& figures = *placing.performance;
+  std::string text = figures.tflops > 0 ? fmt::format("{:.4g} TFLOP/s, ", figures.tflops) : "";
+  if (figures.bandwidth_gb_s > 0) text += fmt::format("{:.0f} GB/s, ", figures.bandwidth_gb_s);
+  text += fmt::format("{:.4g} ms", figures.latency_ms);
+  if (!placing.final_ms) return text + " (screening)";
+  return text + fmt::format(" (final: {:.4g} to {:.4g})", placing.final_ms->low, placing.final_ms->high);
+}
+
+std::string contest_lines(const Report& report, const Contest& contest) {
+  const std::string key = single_line(contest.key.empty() ? "winner" : contest.key);
+  const Placing* winner = contest.winner();
+  if (winner == nullptr) {
+    return contest.ranking.empty()
+               ? fmt::format("  {}: no instance passed\n", key)
+               : fmt::format("  {}: none, as {} passed and gave no time\n", key, contest.ranking.size());
+  }
+  std::string text = fmt::format("  {}: {}", key, report.record(*winner).name);
+  if (!winner->performance) return text + fmt::format(" ({} verified, not timed)\n", contest.ranking.size());
+  text += fmt::format("\n    {}\n", figures_text(*winner));
+  for (const Placing& baseline : contest.baselines) {
+    if (const std::optional<double> ratio = speed_ratio(*winner, baseline)) {
+      text += fmt::format("    {:.3f} times the speed of {}, at {}\n", *ratio, report.record(baseline).name,
+                          figures_text(baseline));
+    }
+  }
+  const std::span others = std::span(contest.ranking).subspan(1);
+  if (const auto ties = std::ranges::count_if(others, &Placing::tied); ties > 0) {
+    text += fmt::format("    a tie with {}{}\n",
+                        report.record(*std::ranges::find_if(others, &Placing::tied)).name,
+                        ties > 1 ? fmt::format(" and {} more", ties - 1) : "");
+  }
+  if (const std::vector<std::string> warnings = finals_warnings(contest); !warnings.empty()) {
+    text += fmt::format("    note: {}\n", fmt::join(warnings, "; "));
+  }
+  return text;
+}
+
+std::string group_lines(const Report& report, std::span<const Contest> group) {
+  std::string text = fmt::format("\n{}{}\n", single_line(group.front().group),
+                                 group.front().programs ? " (programs, which check themselves)" : "");
+  std::map<std::string, std::vector<double>> log_ratios;
+  for (const Contest& contest : group) {
+    text += contest_lines(report, contest);
+    for (const Placing& baseline : contest.baselines) {
+      const auto ratio =
+          contest.winner() != nullptr ? speed_ratio(*contest.winner(), baseline) : std::nullopt;
+      if (ratio) log_ratios[report.record(baseline).name].push_back(std::log(*ratio));
+    }
+  }
+  for (const auto& [baseline, logs] : log_ratios) {
+    if (logs.size() < 2) continue;
+    double sum = 0;
+    for (const double log : logs) sum += log;
+    text += fmt::format("  geometric mean of {} problems: {:.3f} of {} (lowest {:.3f})\n", logs.size(),
+                        std::exp(sum / static_cast<double>(logs.size())), baseline,
+                        std::exp(std::ranges::min(logs)));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string summary(const Report& report) {
+  std::string text = headline(report.results);
+  for (const std::string& caveat : caveats(report)) text += single_line(caveat) + '\n';
+  for (const std::span<const Contest> group : contests_by_group(report)) {
+    if (std::ranges::any_of(group, [](const Contest& contest) { return !contest.ranking.empty(); })) {
+      text += group_lines(report, group);
+    }
+  }
+  return text + failure_lines(report.results);
+}
+
+}  // namespace kernelfarm
