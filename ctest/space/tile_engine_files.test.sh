@@ -24,7 +24,7 @@ for file in "$configs"/*.json; do
     mx_gemm*) family=mx_gemm ;;
     *) family=gemm_universal ;;
   esac
-  succeeds "$kernelfarm" list --family $family --space "$file" --arch gfx950 --count
+  succeeds "$kernelfarm" list --family "$family" --space "$file" --arch gfx950 --count
 done
 
 succeeds "$kernelfarm" list --family gemm_universal --space "$configs"/dispatcher__*.json --arch gfx942 --count
