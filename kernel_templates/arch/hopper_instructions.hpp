@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dependent_launch.hpp"
 #include "hopper_wgmma.hpp"
 #include "nvidia_instructions.hpp"
 
@@ -205,11 +206,6 @@ KERNELFARM_DEVICE void give_up_registers() {
 template <int Registers>
 KERNELFARM_DEVICE void take_registers() {
   asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Registers));
-}
-
-/// Waits until the stream's previous kernel has ended, and lets the next one start its prologue.
-KERNELFARM_DEVICE void follow_previous_kernel() {
-  asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
 }
 
 }  // namespace kernelfarm::arch

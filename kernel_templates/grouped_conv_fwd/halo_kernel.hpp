@@ -33,10 +33,7 @@ class HaloKernel {
     const HaloLoader<Product, Config::merge_groups> loader(arguments, place, shared, thread);
     Product product(arguments, place, thread);
     loader.write_taps(taps_offset);
-    if constexpr (overlaps) {
-      arch::wait_for_previous_kernel();
-      arch::release_next_kernel();
-    }
+    if constexpr (overlaps) arch::follow_previous_kernel();
 
     // A persistent workgroup goes down its column of tiles, so it keeps the weights if they fit one stage.
     const int stages = arguments.halo.count.value;
