@@ -59,14 +59,14 @@ class Descriptor {
 
   template <class Value>
   void set(cudnnBackendAttributeName_t name, cudnnBackendAttributeType_t type, Value value) {
-    check(cudnnBackendSetAttribute(get(), name, type, 1, &value));
+    check(cudnnBackendSetAttribute(get(), name, type, 1, static_cast<const void*>(&value)));
   }
 
   template <class Value>
   void set(cudnnBackendAttributeName_t name, cudnnBackendAttributeType_t type,
            const std::vector<Value>& values) {
-    check(
-        cudnnBackendSetAttribute(get(), name, type, static_cast<std::int64_t>(values.size()), values.data()));
+    check(cudnnBackendSetAttribute(get(), name, type, static_cast<std::int64_t>(values.size()),
+                                   static_cast<const void*>(values.data())));
   }
 
   void set(cudnnBackendAttributeName_t name, const Descriptor& other) {
@@ -81,7 +81,7 @@ class Descriptor {
                                         std::vector<Value> values) const {
     std::int64_t count = 0;
     check(cudnnBackendGetAttribute(get(), name, type, static_cast<std::int64_t>(values.size()), &count,
-                                   values.data()));
+                                   static_cast<void*>(values.data())));
     if (static_cast<std::size_t>(count) < values.size()) values.resize(static_cast<std::size_t>(count));
     return values;
   }
