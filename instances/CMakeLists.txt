@@ -49,6 +49,8 @@ ship(gemm_coverage "emulate|check|sweep" "emu-" FAMILY gemm_universal SPACE gemm
 ship(gemm_coverage "check" "gfx|sm_" FAMILY gemm_universal SPACE gemm_universal/coverage.json SAMPLE 40)
 ship(gemm_edges "emulate|check" "." FAMILY gemm_universal SPACE gemm_universal/edges.json)
 ship(gemm_small_tiles "check" "." FAMILY gemm_universal SPACE gemm_universal/small_tiles.json SAMPLE 6)
+ship(gemm_three_repeats "check" "." FAMILY gemm_universal SPACE gemm_universal/three_repeats.json)
+ship(gemm_large_output "check" "gfx|sm_" FAMILY gemm_universal SPACE gemm_universal/large_output.json)
 
 # gemm_streamk
 ship(streamk_strategies "streamk" "." FAMILY gemm_streamk SPACE gemm_streamk/strategies.json)
@@ -56,6 +58,7 @@ ship(streamk_portable "sweep|emulate|check" "." FAMILY gemm_streamk SPACE gemm_s
 ship(streamk_hopper_coverage "check" "sm_90a" FAMILY gemm_streamk SPACE gemm_streamk/hopper_coverage.json SAMPLE 30)
 ship(streamk_hopper_tuning "benchmark" "sm_90a" FAMILY gemm_streamk SPACE gemm_streamk/hopper_tuning.json
      PROBLEMS problems/gemm_suite.json)
+ship(streamk_flat "check" "." FAMILY gemm_streamk SPACE gemm_streamk/flat.json)
 
 # mx_gemm
 ship(mx "sweep|emulate|check" "." FAMILY mx_gemm SPACE mx_gemm/scaled.json SAMPLE 4)
