@@ -11,7 +11,7 @@ std::string benchmark_link_instance(const Path& program) {
   return name.starts_with(prefix) ? name.substr(prefix.size()) : "";
 }
 
-InstanceLocation locate_instance(const std::string& name_or_path) {
+std::optional<InstanceLocation> find_instance(const std::string& name_or_path) {
   std::vector<Path> candidates{std::filesystem::absolute(name_or_path)};
   for (const Path& inside : {executable_path(), std::filesystem::current_path()}) {
     if (const std::optional<Path> root = Tree::find_root(inside)) {
@@ -26,9 +26,15 @@ InstanceLocation locate_instance(const std::string& name_or_path) {
     const Path path = candidate.lexically_normal();
     for (const std::string& name :
          {path.filename().string(), path.parent_path().filename().string(), benchmark_link_instance(path)}) {
-      if (std::filesystem::exists(TreePaths{*root}.instance(name), unusable)) return {*root, name};
+      if (std::filesystem::exists(TreePaths{*root}.instance(name), unusable))
+        return InstanceLocation{*root, name};
     }
   }
+  return std::nullopt;
+}
+
+InstanceLocation locate_instance(const std::string& name_or_path) {
+  if (const std::optional<InstanceLocation> location = find_instance(name_or_path)) return *location;
   throw InputError(name_or_path +
                    ": not an instance of a build tree (instances/index.txt there lists their names)");
 }

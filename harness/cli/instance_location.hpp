@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/files.hpp"
@@ -12,7 +13,10 @@ struct InstanceLocation {
 };
 
 /// Takes the path of an instance's binary, folder or bin/benchmark_ link, or its name in the tree that holds
-/// this program or the current folder. A relative path may start at either. Throws InputError.
+/// this program or the current folder. A relative path may start at either.
+std::optional<InstanceLocation> find_instance(const std::string& name_or_path);
+
+/// As find_instance, but throws InputError where that finds none.
 InstanceLocation locate_instance(const std::string& name_or_path);
 
 /// The instance that a program of this name stands for, or nothing.

@@ -28,6 +28,9 @@ const std::vector<Subcommand>& subcommands() {
       {"export", export_command, "Write the dispatch table of the winners"},
       {"dispatch", dispatch_command, "Run one GEMM through the registry and the dispatcher"},
       {"embed", embed_command, ""},
+      {"benchmark", benchmark_command, "Run built instances on new problems"},
+      {"worker", worker_command, "Run a batch: JSON in, JSON lines out"},
+      {"call-library", call_library_command, ""},
       {"test", test_command, ""},
       {"workers", workers_command, ""},
   };

@@ -13,6 +13,9 @@ int generate_command(const Arguments& arguments);
 int list_command(const Arguments& arguments);
 int report_command(const Arguments& arguments);
 int run_command(const Arguments& arguments);
+int benchmark_command(const Arguments& arguments);
+int worker_command(const Arguments& arguments);
+int call_library_command(const Arguments& arguments);
 int test_command(const Arguments& arguments);
 int workers_command(const Arguments& arguments);
 

@@ -26,18 +26,17 @@ double perf_figure(const Json& result, const char* key) {
   return std::isfinite(figure) ? figure : 0;
 }
 
-/// Narrows the user's choice of GPUs to the one that this test was given.
-std::string only_visible_gpu(const Target& target, int ordinal) {
+}  // namespace
+
+std::pair<std::string, std::string> only_visible_gpu(const Target& target, int ordinal) {
   const char* name = target.vendor == Vendor::amd ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES";
   std::string chosen = std::to_string(ordinal);
   if (const char* visible = std::getenv(name)) {
     std::istringstream list(visible);
     for (int index = 0; index <= ordinal; ++index) std::getline(list, chosen, ',');
   }
-  return fmt::format("{}={}", name, chosen);
+  return {name, chosen};
 }
-
-}  // namespace
 
 std::optional<Performance> find_perf_result(std::string_view output) {
   // Only this member is parsed: programs that print their JSON by hand often get the rest of it wrong.
@@ -63,7 +62,10 @@ ProgramOutcome run_program(const Subject& subject, const Json& problem, int ordi
   ProcessOptions options{.timeout_seconds = subject.sweep().run_timeout,
                          .output_limit = program_output_bytes,
                          .directory = subject.binary_path().parent_path()};
-  if (subject.instance().needs_gpu) options.environment = {only_visible_gpu(subject.target(), ordinal)};
+  if (subject.instance().needs_gpu) {
+    const auto [variable, value] = only_visible_gpu(subject.target(), ordinal);
+    options.environment = {variable + "=" + value};
+  }
   const ProcessResult result = run_process(command, options);
 
   ProgramOutcome outcome{subject.new_run(problem), ""};

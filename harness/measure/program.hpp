@@ -12,6 +12,9 @@ struct ProgramOutcome {
 /// Runs a `program` instance on one problem, on the `ordinal`th visible GPU if it uses one.
 ProgramOutcome run_program(const Subject& subject, const Json& problem, int ordinal);
 
+/// The environment variable, and its value, that narrow the visible GPUs to the `ordinal`th of them.
+std::pair<std::string, std::string> only_visible_gpu(const Target& target, int ordinal);
+
 /// The `perf_result` of the last JSON object in `output` that has one, whatever text surrounds it.
 std::optional<Performance> find_perf_result(std::string_view output);
 

@@ -162,8 +162,7 @@ Verdict Testbed::check(InputKind kind, const Arithmetic& arithmetic, const std::
     result.wrong_elements += static_cast<std::int64_t>(tally.count);
     result.non_zero += tally.non_zero;
     result.stray_bytes += outputs_[index].stray_bytes(verifier_);
-    result.max_error = std::max(
-        result.max_error, tally.largest_error / (tally.largest_expected > 0 ? tally.largest_expected : 1));
+    result.max_error = std::max(result.max_error, tally.relative_error());
     if (tally.count == 0 || result.worst) continue;
     result.worst = worst_of(tally, spec);
     verdict.reason = fmt::format(

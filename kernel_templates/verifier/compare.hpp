@@ -40,6 +40,11 @@ struct Tally {
     if (expected > largest_expected) largest_expected = expected;
   }
 
+  /// max |out - ref| / max |ref|, where an all-zero reference counts as 1.
+  [[nodiscard]] double relative_error() const {
+    return largest_error / (largest_expected > 0 ? largest_expected : 1);
+  }
+
   KERNELFARM_SHARED_CODE void add(const Tally& other) {
     count += other.count;
     non_zero += other.non_zero;

@@ -1,0 +1,140 @@
+#include <fmt/core.h>
+
+#include <csignal>
+#include <cstring>
+#include <iostream>
+
+#include "cli/instance_location.hpp"
+#include "cli/subcommands.hpp"
+#include "core/error.hpp"
+#include "core/process.hpp"
+#include "measure/runner.hpp"
+#include "space/input.hpp"
+#include "space/problems.hpp"
+
+namespace kernelfarm {
+namespace {
+
+void print_item_line(const Json& line) {
+  fmt::print("{}\n", json_text(line));
+  std::fflush(stdout);
+}
+
+/// Runs the items of one batch, and keeps the worker, with its inputs, from one to the next.
+class Batch {
+ public:
+  explicit Batch(const Input& request) {
+    if (const auto verify = request.find("verify")) verify_ = verify->boolean();
+    if (const auto tolerance = request.find("verify_tol")) tolerance_ = tolerance->real();
+  }
+
+  Json line_for(std::size_t index, const Input& item) {
+    Json line{{"idx", index}, {"ok", false}};
+    std::string name = "unknown";
+    try {
+      if (const auto given = item.find("kernel_name")) name = given->text();
+      add_figures(line, run_item(item, name));
+    } catch (const std::exception& error) {
+      line["error"] = error.what();
+    }
+    line["kernel"] = name;
+    return line;
+  }
+
+ private:
+  Run run_item(const Input& item, const std::string& name) {
+    const std::string path = item.at("so_path").text();
+    const Json problem = item.at("problem").json();
+    std::optional<InstanceLocation> location = find_instance(path);
+    if (!location && !std::filesystem::exists(path))
+      throw InputError(path + ": no such file, and no instance of that name");
+    return location ? run_instance(*location, problem) : run_library(path, name, problem);
+  }
+
+  Run run_instance(const InstanceLocation& location, const Json& problem) {
+    if (!tree_ || !std::filesystem::equivalent(tree_->paths().root, location.root)) {
+      runner_.reset();
+      tree_ = std::make_unique<Tree>(location.root);
+      runner_ = std::make_unique<Runner>(*tree_, 0, false);
+    }
+    const Subject subject(*tree_, location.name);
+    const Record record =
+        runner_->run(subject, {ProblemKeys(subject.sweep().problem_keys).normalise(problem, "problem")},
+                     {.values = normal_values, .time_wrong_results = true});
+    return record.runs.empty() ? Run{.status = record.status, .reason = record.reason} : record.runs.front();
+  }
+
+  [[nodiscard]] Run run_library(const std::string& path, const std::string& name, const Json& problem) const {
+    const Json size{{"default", 0}, {"min", 1}, {"required", true}};
+    const Json sizes = ProblemKeys(Json{{"m", size}, {"n", size}, {"k", size}}).normalise(problem, "problem");
+    const Json request{{"path", path}, {"name", name}, {"problem", sizes}, {"verify", verify_}};
+    const ProcessResult result =
+        run_process({executable_path(), "call-library", json_text(request)}, {.output_limit = 64 << 20});
+    if (result.signal == SIGALRM)
+      return {.status = Status::hung, .reason = "no result within the time limit"};
+    if (result.signal != 0)
+      return {.status = Status::crashed,
+              .reason = fmt::format("it died of signal {} ({})", result.signal, ::strsignal(result.signal))};
+    const std::string& text = result.succeeded() ? result.output : result.errors;
+    const std::string last_line = text.substr(text.rfind('\n', text.size() - 2) + 1);
+    if (!result.succeeded())
+      throw std::runtime_error(last_line.empty() ? "the library ended its process"
+                                                 : last_line.substr(0, last_line.find('\n')));
+    // An error that is not finite was written as null.
+    const Json written = parse_json(last_line, path);
+    Run run = written.get<Run>();
+    if (run.verification && written.at("verification").at("max_error").is_null())
+      run.verification->max_error = abi::infinity();
+    return run;
+  }
+
+  void add_figures(Json& line, const Run& run) const {
+    // A wrong result has still run, and is judged by `verified`.
+    if (run.status != Status::ok && (run.status != Status::wrong || !run.verification)) {
+      throw std::runtime_error(fmt::format("{}: {}", status_name(run.status), run.reason));
+    }
+    line["ok"] = true;
+    line["ms"] = run.performance ? Json(run.performance->latency_ms) : Json();
+    line["tflops"] = run.performance ? Json(run.performance->tflops) : Json();
+    line["non_zero"] = run.verification ? Json(run.verification->non_zero) : Json();
+    if (verify_ && run.verification) {
+      line["max_rel"] = run.verification->max_error;
+      line["verified"] = run.verification->max_error <= tolerance_;
+    }
+    if (run.status == Status::wrong) line["warning"] = run.reason;
+  }
+
+  bool verify_ = false;
+  double tolerance_ = 0.02;
+  std::unique_ptr<Tree> tree_;
+  std::unique_ptr<Runner> runner_;
+};
+
+}  // namespace
+
+int worker_command(const Arguments& arguments) {
+  const CommandLine line(
+      "worker", "Reads a batch as JSON from standard input, and prints one line of JSON for each item.",
+      R"(  echo '{"so_path": "instances/NAME/kernel.hsaco", "problem": {"M": 512, "N": 512, "K": 512}}' | kernelfarm worker
+  echo '{"verify": true, "items": [{"so_path": "NAME", "problem": {"M": 64, "N": 64, "K": 64}}]}' | kernelfarm worker)");
+  if (!line.parse(arguments)) return exit_done;
+  try {
+    const Json json = parse_json(std::string(std::istreambuf_iterator<char>(std::cin), {}), "standard input");
+    const Input request(json, Place("standard input"));
+    if (!json.is_object()) request.expected("an object");
+    Batch batch(request);
+    const std::optional<Input> items = request.find("items");
+    std::size_t index = 0;
+    for (const Input& item : items ? items->items() : std::vector{request})
+      print_item_line(batch.line_for(index++, item));
+  } catch (const InputError& error) {
+    print_item_line({{"idx", 0},
+                     {"ok", false},
+                     {"error", fmt::format("JSON parse error: {}", error.what())},
+                     {"kernel", "unknown"}});
+    return exit_failed;
+  }
+  return exit_done;
+}
+
+}  // namespace kernelfarm
