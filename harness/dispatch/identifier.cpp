@@ -18,6 +18,9 @@ std::string gemm_identifier(const Descriptor& descriptor, int split_k) {
   identifier += triple("tile") + triple("warp") + triple("warp_tile");
   if (descriptor.has("stages")) identifier += "_s" + descriptor.text("stages");
   if (descriptor.has("cluster_m")) identifier += "_c" + triple("cluster").substr(1);
+  for (const char* trait : {"pingpong", "swapped"}) {
+    if (descriptor.flag(trait)) identifier += fmt::format("_{}", trait);
+  }
   if (split_k > 1) identifier += fmt::format("_splitk{}", split_k);
   if (descriptor.has("reduction_strategy")) {
     const std::string& strategy = descriptor.text("reduction_strategy");

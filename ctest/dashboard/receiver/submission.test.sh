@@ -23,14 +23,14 @@ equals "$(ls "$received")" port
 
 token=secret-$RANDOM-token
 KERNELFARM_CDASH_URL="http://127.0.0.1:$(<"$received/port")/submit.php?project=KernelFarm"
-export KERNELFARM_CDASH_URL KERNELFARM_CDASH_TOKEN=$token KERNELFARM_CDASH_SITE="rack <1>" KERNELFARM_CDASH_LABELS=gpu no_proxy=127.0.0.1
+export KERNELFARM_CDASH_URL KERNELFARM_CDASH_TOKEN=$token KERNELFARM_CDASH_SITE="rack & 1" KERNELFARM_CDASH_LABELS=gpu no_proxy=127.0.0.1
 KERNELFARM_CDASH_MODEL=Nightly succeeds dashboard
 did_not_print "$token"
 for part in Configure Build Test Upload Notes Done; do
   succeeds xmllint --huge --noout "$received/$part.xml"
   succeeds grep "Authorization: Bearer $token" "$received/$part.xml.head"
 done
-equals "$(in_received Test 'concat(/Site/@Name, "|", /Site/@BuildName, "|", /Site/Labels/Label)')" "rack <1>|kernelfarm-gfx950|gpu"
+equals "$(in_received Test 'concat(/Site/@Name, "|", /Site/@BuildName, "|", /Site/Labels/Label)')" "rack & 1|kernelfarm-gfx950|gpu"
 equals "$(in_received Test 'contains(/Site/@BuildStamp, "Nightly")')" true
 for name in tflops latency_ms compile_seconds; do
   equals "$(in_received Test "count(//NamedMeasurement[@type='numeric/double'][starts-with(@name, '$name')])")" 2
