@@ -52,13 +52,12 @@ Selection::Selection(const Family& family, std::vector<Space> spaces, const Targ
     if (!enumerate(nullptr))
       place_.fail(fmt::format("walking the space takes more than the limit of 10^8 steps: {}", way_out));
   } else {
-    // One more than the limit is enough to be refused.
-    const std::size_t most = options_.shard.count > options_.sample
-                                 ? options_.sample
-                                 : (options_.limit + 1) * options_.shard.count;
-    Sampler sampler(std::min(options_.sample, most), options_.seed);
+    // A sample that overfills every shard is refused, however much larger it is.
+    if (options_.sample / options_.shard.count > 2 * options_.limit)
+      options_.sample = 2 * options_.limit * options_.shard.count;
+    Sampler sampler(options_.sample, options_.seed);
     if (counts_.points > points_limit || !enumerate(&sampler)) {
-      sampler = Sampler(std::min(options_.sample, most), options_.seed);
+      sampler = Sampler(options_.sample, options_.seed);
       search(sampler);
     }
     std::vector<Pick> sample = sampler.sample();
@@ -110,7 +109,7 @@ void Selection::search(Sampler& sampler) {
       }
     }
   }
-  for (std::size_t attempt = 0; steps_left > 0 && (!sampler.is_full() || attempt < 4 * options_.sample);
+  for (std::size_t attempt = 0; steps_left > 0 && (!sampler.is_full() || attempt / 4 < options_.sample);
        ++attempt) {
     find_one(attempt % walks_.size(), std::nullopt);
   }

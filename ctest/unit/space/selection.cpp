@@ -104,6 +104,8 @@ TEST_CASE("a space of 10^15 points is refused whole, and sampled") {
 
 TEST_CASE("too many instances are refused, with the ways out") {
   CHECK_REFUSED(select_from(lopsided_family(), "{}", {.limit = 1000}), "KERNELFARM_SHARD");
+  CHECK_REFUSED(select_from(huge_family(), "{}", {.sample = std::size_t{1} << 62U, .limit = 10}),
+                "limit of 10");
   CHECK(select_from(lopsided_family(), "{}", {.shard = {0, 2}, .limit = 1000}).has_any());
 }
 
