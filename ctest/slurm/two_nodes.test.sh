@@ -18,6 +18,8 @@ start_cluster() {
   trap 'rm -rf "$cluster"' EXIT
   chmod 755 "$cluster"
   ip link set lo up
+  # Slurm resolves no IPv4 address on a machine whose only one is 127.0.0.1.
+  ip address add 127.0.0.2/8 dev lo
   (umask 077 && head -c 128 /dev/urandom >"$cluster/munge.key")
   munged --force --key-file "$cluster/munge.key" --socket "$cluster/munge.socket" --pid-file "$cluster/munge.pid" \
     --log-file "$cluster/munge.log" --seed-file "$cluster/munge.seed"

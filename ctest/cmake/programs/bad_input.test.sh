@@ -37,4 +37,4 @@ refuses_call 'unknown arguments: SAMPEL' 'kernelfarm_add_sweep(a FAMILY counter 
 refuses_call 'SAMPLE needs a value' 'kernelfarm_add_sweep(a FAMILY counter SAMPLE)'
 refuses_call 'gemm_univresal' 'kernelfarm_add_sweep(a FAMILY gemm_univresal)'
 refuses_call 'no target No::such' 'kernelfarm_add_sweep(a FAMILY counter LINK_LIBRARIES No::such)'
-refuses_call 'counter_1 has the name of another target' 'kernelfarm_add_sweep(counter_1 FAMILY counter)'
+refuses_call 'counter_1 has the name of another target' $'add_custom_target(counter_1)\nkernelfarm_add_sweep(a FAMILY counter)'
