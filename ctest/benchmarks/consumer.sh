@@ -1,0 +1,17 @@
+# shellcheck shell=bash
+# Sourced by the benchmarks that take PREFIX, the installed package. They run in a temporary folder.
+set -euo pipefail
+here=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
+prefix=$(realpath "$1")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# project LINE...: writes a project with these lines.
+project() {
+  printf '%s\n' "cmake_minimum_required(VERSION 3.25)" "project(Benchmark LANGUAGES CXX)" \
+    "find_package(KernelFarm REQUIRED)" "set(here \"$here\")" "$@" >CMakeLists.txt
+}
+
+quietly() { "$@" >log.txt 2>&1 || { tail -n 30 log.txt && exit 1; }; }
+configure() { quietly cmake -S . -B build -G Ninja "-DCMAKE_PREFIX_PATH=$prefix" -DKERNELFARM_CCACHE=OFF "$@"; }
