@@ -4,7 +4,7 @@
 only_no_device_is_a_skip() {
   configure_for "$1" -DKERNELFARM_FILTER=^gemm_universal
   build
-  local name library
+  local name library error status
   name=$(grep ^gemm_universal build/instances/index.txt)
   mkdir mock
   for library in "${@:2}"; do cp build/libmock_driver.so "mock/$library"; done
@@ -20,8 +20,10 @@ only_no_device_is_a_skip() {
     export MOCK_DRIVER_ERROR=$error
     fails run_tests -R "$name"
     printed "MOCK_ERROR_NAME \($error\): the mock driver is out of order"
-    "build/bin/benchmark_$name" -m=128 -n=128 -k=64 2>errors.txt || equals $? 1
-    succeeds grep "the mock driver is out of order" errors.txt
+    status=0
+    "build/bin/benchmark_$name" -m=128 -n=128 -k=64 >output.txt 2>&1 || status=$?
+    equals $status 1
+    succeeds grep "the mock driver is out of order" output.txt
   done
   equals "$(record_field "$name" '.status != "no_device" and (.reason | test("out of order"))')" true
 
