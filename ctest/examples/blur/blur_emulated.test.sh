@@ -8,6 +8,8 @@ build
 succeeds run_tests
 equals "$(jq -rs 'map(.status) | "\(length) \(unique)"' build/results/blur_*.json)" '10 ["ok"]'
 equals "$(jq '.best_kernels_by_problem | length' build/report/results.json)" 2
+succeeds "$kernelfarm" export build
+printed "for 2 tuned problems"
 
 name=blur_64x4_rows1
 succeeds build/bin/benchmark_$name -height=33 -width=65

@@ -10,10 +10,15 @@ namespace {
 
 std::string hip_library_name() { return Path(KERNELFARM_HIP_LIBRARY).filename(); }
 
+/// A library that is there but cannot be loaded is broken, not absent.
+bool is_absent(const SharedLibrary& library) {
+  return library.error().starts_with(hip_library_name() + ": cannot open");
+}
+
 /// By name first, so that an application's own copy, or one on LD_LIBRARY_PATH, is the one that is used.
 const SharedLibrary& hip_library() {
   static const SharedLibrary by_name(hip_library_name());
-  if (by_name || !std::filesystem::exists(KERNELFARM_HIP_LIBRARY)) return by_name;
+  if (!is_absent(by_name) || !std::filesystem::exists(KERNELFARM_HIP_LIBRARY)) return by_name;
   static const SharedLibrary by_path(KERNELFARM_HIP_LIBRARY);
   return by_path;
 }
@@ -26,8 +31,7 @@ std::string hip_error_text(const char* function, hipError_t result) {
 
 HipRuntime load_hip_functions() {
   const SharedLibrary& library = hip_library();
-  if (library.error().starts_with(hip_library_name() + ": cannot open"))
-    throw NoDevice("no HIP runtime is installed");
+  if (is_absent(library)) throw NoDevice("no HIP runtime is installed");
   int count = 0;
   const hipError_t counted = library.require<decltype(hipGetDeviceCount)>("hipGetDeviceCount")(&count);
   if (counted == hipErrorNoDevice || (counted == hipSuccess && count == 0))
