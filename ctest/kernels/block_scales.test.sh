@@ -23,4 +23,5 @@ while read -r name; do
   equals "$(tail -c 4096 c.npy | od -An -v -f -w4 | tr -d - | uniq -c | xargs)" "32 128 32 nan 960 128"
 done <build/instances/index.txt
 
+succeeds run_tests
 check_spoiled_kernels_are_caught

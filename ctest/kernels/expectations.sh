@@ -2,9 +2,8 @@
 
 statuses() { jq -r .status build/results/*.json | xargs; }
 
-# The tree's instances are all right, and all wrong once spoil.hpp is included.
+# The tree's instances were all right when last tested, and are all wrong once spoil.hpp is included.
 check_spoiled_kernels_are_caught() {
-  succeeds run_tests
   local right
   right=$(statuses)
   [[ $right =~ ^(ok ?)+$ ]] || fail "statuses: $right"

@@ -10,7 +10,7 @@ build
 mkdir code
 while read -r name; do
   "$disassembler" -d build/instances/"$name"/*.hsaco | grep -v 'file format' >"code/$name"
-  [[ $name == *_False_False_False_* ]] || continue
+  [[ $name == *wave_False_False_False_* ]] || continue
   equals "$name: $(compile_field "$name" '.resources | "\(.spills) \(.scratch_bytes)"')" "$name: 0 0"
   # The partial sums of split-K are read 16 bytes at a time too.
   expected=global_load_dwordx4

@@ -25,4 +25,6 @@ for strategy in linear tree; do
   done
 done
 
+succeeds run_tests
+equals "$(jq -s '[.[].runs[].lds_cycles[].conflicts] | add' build/results/*.json)" 0
 check_spoiled_kernels_are_caught

@@ -6,7 +6,7 @@
 namespace kernelfarm::arch {
 namespace detail {
 
-alignas(16) __device__ char zeros[16];
+alignas(16) static __device__ char zeros[16];
 
 }  // namespace detail
 
