@@ -13,8 +13,6 @@ class SharedLibrary {
   /// Does not throw: see error().
   explicit SharedLibrary(const std::string& path);
 
-  explicit operator bool() const { return handle_ != nullptr; }
-
   /// Why it could not be opened.
   [[nodiscard]] const std::string& error() const { return error_; }
 
