@@ -1,3 +1,3 @@
-foreach(folder IN ITEMS unit emulator golden schemas fuzz lint cmake benchmarks)
+foreach(folder IN ITEMS unit emulator golden mock_gpu schemas fuzz lint cmake benchmarks)
   add_subdirectory(${folder})
 endforeach()

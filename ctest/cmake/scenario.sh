@@ -34,6 +34,11 @@ skip() {
 # These run a command, and keep what it printed for `printed`.
 succeeds() { "$@" >"$log" 2>&1 || fail "exit status $? from: $*"; }
 fails() { ! "$@" >"$log" 2>&1 || fail "no failure from: $*"; }
+exits_with() {
+  local status=0
+  "${@:2}" >"$log" 2>&1 || status=$?
+  ((status == $1)) || fail "exit status $status, not $1, from: ${*:2}"
+}
 
 # CMake folds its messages, so runs of white space count as one space.
 has_printed() { tr -s '[:space:]' ' ' <"$log" | grep -E -- "$1" >/dev/null; }

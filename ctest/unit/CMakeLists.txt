@@ -15,6 +15,9 @@ foreach(layer core space compile device operations dispatch measure report)
   endif()
 endforeach()
 
+# The command line is a program, not a library, so its test takes the source.
+target_sources(unit_measure PRIVATE cli/run_flags.cpp "${PROJECT_SOURCE_DIR}/harness/cli/run_flags.cpp")
+
 # The parts of the kernel templates that need no workgroup around them.
 add_executable(unit_kernels kernels/addresses.cpp kernels/schedule.cpp kernels/swizzle.cpp)
 _kernelfarm_set_host_options(unit_kernels)

@@ -33,6 +33,10 @@ void take_sizes_from_files(RunFlags& flags, const Json& defaults) {
 
 Json problem_from(RunFlags& flags, const Subject& subject) {
   const Sweep& sweep = subject.sweep();
+  // A family's own key, such as input_channels, is no file.
+  for (const auto& key : sweep.problem_defaults.items()) {
+    if (const auto flag = flags.options.inputs.extract(key.key())) flags.problem[key.key()] = flag.mapped();
+  }
   take_sizes_from_files(flags, sweep.problem_defaults);
   // The default sizes would take hours under emulation.
   if (flags.problem.empty() && subject.target().emulated && !sweep.problems.empty())

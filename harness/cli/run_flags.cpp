@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "core/error.hpp"
+#include "core/letter_case.hpp"
 
 namespace kernelfarm {
 namespace {
@@ -47,6 +48,8 @@ void set_run_flag(RunFlags& flags, const std::string& key, const std::string& va
     if (parse_switch("-" + key, value)) throw InputError("-structured_sparsity: only false is offered");
   } else if (key == "csv_filename") {
     flags.csv_filename = value;
+  } else if (value.empty()) {
+    throw InputError(fmt::format("-{}: has no value", key));
   } else if (key == "output") {
     options.output = std::filesystem::absolute(value);
   } else if (key.starts_with("input_") || key == "scale_a" || key == "scale_b") {
@@ -59,7 +62,7 @@ void set_run_flag(RunFlags& flags, const std::string& key, const std::string& va
 }  // namespace
 
 bool parse_switch(const std::string& place, std::string value) {
-  for (char& letter : value) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  value = lower_case(value);
   if (value == "true" || value == "1" || value == "on" || value == "yes") return true;
   if (value == "false" || value == "0" || value == "off" || value == "no") return false;
   throw InputError(fmt::format("{}: \"{}\" is not true or false", place, value));

@@ -73,19 +73,24 @@ std::unique_ptr<Device> open_device(const Target& target, int ordinal) {
 #endif
   }
   const GpuRuntime runtime = runtime_for(target);
+  return runtime.open(target, runtime_index(target, ordinal));
+}
+
+int runtime_index(const Target& target, int ordinal) {
+  const GpuRuntime runtime = runtime_for(target);
   const std::vector<int> matching = matching_gpus(runtime, target);
   if (ordinal == current_device) {
     const int current = runtime.current();
     if (std::ranges::find(matching, current) == matching.end()) {
       throw NoDevice(fmt::format("the current GPU is {}, not {}", runtime.list().at(current), target.name));
     }
-    return runtime.open(target, current);
+    return current;
   }
   if (static_cast<std::size_t>(ordinal) >= matching.size()) {
     throw NoDevice(
         fmt::format("there is no {} GPU number {}: {} visible", target.name, ordinal, matching.size()));
   }
-  return runtime.open(target, matching[ordinal]);
+  return matching[ordinal];
 }
 
 int count_devices(const Target& target) {

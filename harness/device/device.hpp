@@ -189,6 +189,9 @@ constexpr int current_device = -1;
 /// Opens the `ordinal`th visible GPU of this target. Throws NoDevice or DeviceError.
 std::unique_ptr<Device> open_device(const Target& target, int ordinal = 0);
 
+/// The runtime's own number for that GPU: it also counts those of other targets. Throws as open_device does.
+int runtime_index(const Target& target, int ordinal);
+
 /// How many GPUs of this target are visible. Throws DeviceError when the driver is broken.
 int count_devices(const Target& target);
 

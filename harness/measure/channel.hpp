@@ -18,6 +18,8 @@ class Channel {
   /// Nothing when the other end has gone, or after `seconds` (if they are positive).
   std::optional<Json> receive(double seconds = 0);
 
+  [[nodiscard]] int socket() const { return socket_.get(); }
+
   /// Whether the last receive ran out of time.
   [[nodiscard]] bool timed_out() const { return timed_out_; }
 

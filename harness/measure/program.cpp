@@ -23,28 +23,16 @@ std::string trimmed_end_of(std::string_view text) {
 
 double perf_figure(const Json& result, const char* key) {
   const double figure = std::strtod(plain_text(result.value(key, Json(0))).c_str(), nullptr);
-  return std::isfinite(figure) ? figure : 0;
+  return std::isfinite(figure) && figure > 0 ? figure : 0;
 }
 
-}  // namespace
-
-std::pair<std::string, std::string> only_visible_gpu(const Target& target, int ordinal) {
-  const char* name = target.vendor == Vendor::amd ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES";
-  std::string chosen = std::to_string(ordinal);
-  if (const char* visible = std::getenv(name)) {
-    std::istringstream list(visible);
-    for (int index = 0; index <= ordinal; ++index) std::getline(list, chosen, ',');
-  }
-  return {name, chosen};
-}
-
-std::optional<Performance> find_perf_result(std::string_view output) {
-  // Only this member is parsed: programs that print their JSON by hand often get the rest of it wrong.
-  const std::size_t open = output.find('{', output.rfind("\"perf_result\""));
-  const std::size_t close = output.find('}', open);
-  if (close == std::string_view::npos) return std::nullopt;
+/// Only this member is parsed: programs that print their JSON by hand often get the rest of it wrong.
+std::optional<Performance> perf_member(std::string_view after_key) {
+  const std::size_t open = after_key.find_first_not_of(": \t\r\n");
+  const std::size_t close = after_key.find('}');
+  if (close == std::string_view::npos || after_key[open] != '{') return std::nullopt;
   try {
-    const Json result = parse_json(output.substr(open, close + 1 - open), "perf_result");
+    const Json result = parse_json(after_key.substr(open, close + 1 - open), "perf_result");
     const Performance figures{perf_figure(result, "latency(ms)"), perf_figure(result, "tflops(TFlops)"),
                               perf_figure(result, "bandwidth(GB/s)")};
     if (figures.latency_ms > 0 || figures.tflops > 0) return figures;
@@ -54,7 +42,33 @@ std::optional<Performance> find_perf_result(std::string_view output) {
   return std::nullopt;
 }
 
-ProgramOutcome run_program(const Subject& subject, const Json& problem, int ordinal) {
+}  // namespace
+
+std::pair<std::string, std::string> only_visible_gpu(const Target& target, int index) {
+  const char* name = target.vendor == Vendor::amd ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES";
+  std::string chosen = std::to_string(index);
+  // HIP falls back on CUDA's variable.
+  for (const char* variable : {name, "CUDA_VISIBLE_DEVICES"}) {
+    const char* visible = std::getenv(variable);
+    if (visible == nullptr || *visible == 0) continue;
+    std::istringstream list(visible);
+    for (int position = 0; position <= index; ++position) std::getline(list, chosen, ',');
+    break;
+  }
+  return {name, chosen};
+}
+
+std::optional<Performance> find_perf_result(std::string_view output) {
+  constexpr std::string_view key = "\"perf_result\"";
+  for (auto at = output.rfind(key); at != std::string_view::npos; at = output.rfind(key)) {
+    if (const std::optional<Performance> figures = perf_member(output.substr(at + key.size())))
+      return figures;
+    output = output.substr(0, at);
+  }
+  return std::nullopt;
+}
+
+ProgramOutcome run_program(const Subject& subject, const Json& problem, std::optional<int> gpu) {
   std::vector<std::string> command{subject.binary_path()};
   for (const auto& [key, value] : problem.items())
     command.push_back(fmt::format("-{}={}", key, plain_text(value)));
@@ -62,8 +76,8 @@ ProgramOutcome run_program(const Subject& subject, const Json& problem, int ordi
   ProcessOptions options{.timeout_seconds = subject.sweep().run_timeout,
                          .output_limit = program_output_bytes,
                          .directory = subject.binary_path().parent_path()};
-  if (subject.instance().needs_gpu) {
-    const auto [variable, value] = only_visible_gpu(subject.target(), ordinal);
+  if (gpu) {
+    const auto [variable, value] = only_visible_gpu(subject.target(), *gpu);
     options.environment = {variable + "=" + value};
   }
   const ProcessResult result = run_process(command, options);

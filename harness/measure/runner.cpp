@@ -53,26 +53,40 @@ Run Runner::run_in_worker(const Subject& subject, const Json& problem, const Run
                {"name", record.name},
                {"problem", problem},
                {"options", options}};
-  const bool used = worker(subject).used();
-  Json reply = worker_->ask(request);
-  if (used && is_failure(run_from_reply(reply, blank).status)) {
-    // Another instance may have spoilt that worker. It has ended, so this is a fresh one.
-    if (!options.time_wrong_results) request["options"]["verify_rounds"] = confirming_rounds;
-    reply = worker(subject).ask(request);
-  }
-  if (reply.contains("device")) record.device = reply["device"].get<DeviceIdentity>();
-  return run_from_reply(reply, blank);
+  const auto attempt = [&] {
+    const Json reply = worker_->ask(request);
+    if (reply.contains("device")) record.device = reply["device"].get<DeviceIdentity>();
+    return run_from_reply(reply, blank);
+  };
+  const bool maybe_spoilt = worker(subject).ran_other_than(record.name);
+  Run first = attempt();
+  // Only a child's signal and last words reach us, so a crash in a warm worker is repeated for those.
+  const bool untold = worker_->warm() && first.status == Status::crashed;
+  if (!is_failure(first.status) || !(maybe_spoilt || untold)) return first;
+
+  // Not the next warm worker: a test that is waiting could use it first.
+  worker_.reset();
+  worker_ = WorkerLink::start_private(tree_, ordinal_);
+  if (!options.time_wrong_results) request["options"]["verify_rounds"] = confirming_rounds;
+  Run second = attempt();
+  if (is_failure(second.status)) return second;
+  if (!maybe_spoilt) return first;
+  if (second.status == Status::ok)
+    second.reason = "passed in a fresh worker, after this in a shared one: " + first.reason;
+  return second;
 }
 
 Run Runner::run_as_program(const Subject& subject, const Json& problem, Record& record) {
   FileHandle lock;
+  std::optional<int> gpu;
   if (subject.instance().needs_gpu && !subject.target().emulated) {
     const Json reply = worker(subject).ask({{"action", "identify"}});
-    if (!reply.contains("device")) return run_from_reply(reply, subject.new_run(problem));
+    if (!reply.contains("runtime_index")) return run_from_reply(reply, subject.new_run(problem));
+    gpu = reply["runtime_index"].get<int>();
     record.device = reply["device"].get<DeviceIdentity>();
     lock = lock_gpu(reply["device"].value("id", ""));
   }
-  ProgramOutcome outcome = run_program(subject, problem, ordinal_);
+  ProgramOutcome outcome = run_program(subject, problem, gpu);
   if (!outcome.type_string.empty()) record.type_string = outcome.type_string;
   return std::move(outcome.run);
 }

@@ -26,7 +26,7 @@ std::string timing_method(const Target& target, const RunOptions& options) {
       : options.rotating_count > 0
           ? fmt::format("inputs rotate through twice the L2 or {} copies", options.rotating_count)
           : "inputs rotate through twice the L2",
-      options.repeat > 0 ? fmt::format("mean of {} launches", options.repeat)
+      options.repeat > 0 ? fmt::format("mean of at least {} launches", options.repeat)
                          : "screening: median of 3 short bursts");
 }
 
@@ -71,7 +71,9 @@ double Trial::screen_ms(const RunOptions& options, double best_ms) {
   if (options.repeat > 0) {
     // A long run is several replays of a recording of bounded size.
     const int replays = (options.repeat + most_recorded_launches - 1) / most_recorded_launches;
-    record_launches((options.repeat + replays - 1) / replays);
+    // In whole turns: a replay of fewer copies would find them in the cache.
+    const auto turn = static_cast<int>(testbed_->rotation().size());
+    record_launches(((options.repeat + replays - 1) / replays + turn - 1) / turn * turn);
     double total = 0;
     for (int replay = 0; replay < replays; ++replay)
       total += options.device_timer ? sample_ms() : host_sample_ms();

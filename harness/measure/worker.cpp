@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "measure/client_watch.hpp"
 #include "measure/gpu_lock.hpp"
 
 namespace kernelfarm {
@@ -15,6 +16,7 @@ namespace {
 
 /// For the steps that are not the instance's: opening the device, and making inputs and references.
 constexpr double preparation_seconds = 600;
+constexpr double launches_in_a_limit = 1000;
 
 void apply(Run& run, const Verdict& verdict) {
   run.verification = verdict.verification;
@@ -36,8 +38,11 @@ Worker::Worker(const Target& target, int ordinal, Path verifier_path)
 
 bool Worker::serve(Channel& channel) {
   channel_ = &channel;
+  ClientWatch watch(channel.socket());
   while (const std::optional<Json> request = channel.receive()) {
+    watch.set_busy(true);
     Json reply = answer(*request);
+    watch.set_busy(false);
     ::alarm(0);
     if (entries_.empty()) gpu_lock_ = {};
     const Json& outcome = reply.contains("run") ? reply["run"] : reply;
@@ -83,9 +88,13 @@ Json Worker::act(const Json& request) {
     device_ = open_device(target_, ordinal_);
   }
   const DeviceInfo& info = device_->info();
-  Json reply{{"device", DeviceIdentity{info.name, info.id, info.driver}},
-             {"compute_units", info.compute_units}};
-  if (action == "run") {
+  // Sent ahead, so that the record of a kernel that ends this process still says where it ran.
+  static_cast<void>(channel_->send(
+      {{"limit", preparation_seconds}, {"device", DeviceIdentity{info.name, info.id, info.driver}}}));
+  Json reply{{"compute_units", info.compute_units}};
+  if (action == "identify" && !target_.emulated) {
+    reply["runtime_index"] = runtime_index(target_, ordinal_);
+  } else if (action == "run") {
     reply["run"] = run(request);
   } else if (action == "enter") {
     Entry entry = load_and_verify(request, {});
@@ -97,7 +106,7 @@ Json Worker::act(const Json& request) {
 }
 
 void Worker::allow(double seconds) {
-  // The client ends a step that overruns. The alarm is for when the client has died.
+  // The client ends a step that overruns. The alarm is for when the client is suspended.
   ::alarm(seconds > 0 ? static_cast<unsigned>(std::min(seconds, 1e9)) + 3 : 0);
   static_cast<void>(channel_->send({{"limit", seconds}}));
 }
@@ -155,6 +164,8 @@ Run Worker::run(const Json& request) {
     write_file_atomically(options.output, npy_bytes(cached.testbed->output().download()));
   if (target_.emulated || (entry.run.status != Status::ok && !options.time_wrong_results)) return entry.run;
 
+  // The limit is for a kernel, however many launches of it the user asks for.
+  allow(entry.timeout * (1 + std::max(0, options.warmup + options.repeat) / launches_in_a_limit));
   const double milliseconds = entry.trial->screen_ms(options, cached.best_ms);
   if (options.verify != verify_nothing && entry.run.status == Status::ok)
     apply(entry.run, entry.trial->verify_recording());

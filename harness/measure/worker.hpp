@@ -13,12 +13,12 @@ namespace kernelfarm {
 /// the inputs and the references from one request to the next.
 ///
 /// A request is {"action", ...}. The worker answers with any number of {"limit": seconds}, each giving the
-/// time that its next step may take (0 is no limit), and then with one reply:
+/// time that its next step may take (0 is no limit) and perhaps the "device", and then with one reply:
 ///
-///     identify                               {"device", "compute_units"}
-///     run     tree name problem options      {"device", "run"}   verify and screen
+///     identify                               {"compute_units", "runtime_index"}
+///     run     tree name problem options      {"run"}   verify and screen
 ///             (and dispatch, to launch through a dispatcher)
-///     enter   tree name problem slot sample_ms  {"device", "run"}   verify, and keep for sampling
+///     enter   tree name problem slot sample_ms  {"run"}   verify, and keep for sampling
 ///     sample  slot                           {"ms"}
 ///     recheck slot                           {"run", "throttled", "other_processes"}
 ///

@@ -47,7 +47,7 @@ Path socket_path(const Tree& tree, int ordinal) {
         fmt::format(" {}", std::filesystem::last_write_time(file, missing).time_since_epoch().count());
   }
   for (const char* name : {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "HIP_VISIBLE_DEVICES",
-                           "ROCR_VISIBLE_DEVICES", "LD_LIBRARY_PATH", "LD_PRELOAD"}) {
+                           "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "LD_LIBRARY_PATH", "LD_PRELOAD"}) {
     if (const char* value = std::getenv(name)) identity += fmt::format(" {}={}", name, value);
   }
   return socket_folder() / (socket_prefix(tree) + sha256(identity).substr(0, 16) + ".socket");
@@ -133,7 +133,6 @@ void start_warm(const Tree& tree, int ordinal, const Path& path) {
 std::unique_ptr<WorkerLink> connect_warm(const Path& path, FileHandle& turn) {
   FileHandle socket = unix_socket(path, ::connect);
   if (!socket) return nullptr;
-  // A worker still busy for a client that died is ended by its own alarm.
   const std::optional<Json> greeting = Channel(FileHandle(::dup(socket.get()))).receive();
   if (!greeting) return nullptr;
   return std::make_unique<WorkerLink>(std::move(socket), greeting->at("process").get<pid_t>(),
@@ -178,7 +177,7 @@ WorkerLink::WorkerLink(FileHandle socket, pid_t process, FileHandle turn, bool u
       channel_(std::move(socket)),
       process_(process),
       is_child_(!turn_),
-      used_(used) {}
+      used_by_others_(used) {}
 
 WorkerLink::~WorkerLink() {
   if (!is_child_ || !usable()) return;
@@ -198,12 +197,19 @@ int WorkerLink::end() {
 }
 
 Json WorkerLink::ask(const Json& request) {
+  if (request.contains("name")) ran_.insert(request["name"].get<std::string>());
+  Json device;
+  Json reply = await_reply(channel_.send(request), device);
+  if (!device.is_null()) reply["device"] = device;
+  return reply;
+}
+
+Json WorkerLink::await_reply(bool sent, Json& device) {
   double limit = first_answer_seconds;
-  used_ |= request.at("action") == "run";
-  const bool sent = channel_.send(request);
   while (const std::optional<Json> message = sent ? channel_.receive(limit) : std::nullopt) {
     if (message->contains("limit")) {
       limit = message->at("limit");
+      device = message->value("device", device);
       continue;
     }
     if (message->contains("input_error")) throw InputError(message->at("input_error").get<std::string>());

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <memory>
+#include <set>
 
 #include "core/tree.hpp"
 #include "measure/channel.hpp"
@@ -23,25 +24,32 @@ class WorkerLink {
   WorkerLink(FileHandle socket, pid_t process, FileHandle turn, bool used);
   ~WorkerLink();
 
-  /// The reply. A worker that dies or overruns gives {"status": crashed or hung, "reason"}. Throws
-  /// InputError.
+  /// The reply, with the "device" once it is open. A worker that dies or overruns gives {"status": crashed or
+  /// hung, "reason"}. Throws InputError.
   Json ask(const Json& request);
 
   /// False once the worker has ended.
   [[nodiscard]] bool usable() const { return process_ > 0; }
 
-  /// Whether the worker has run a kernel.
-  [[nodiscard]] bool used() const { return used_; }
+  [[nodiscard]] bool warm() const { return !is_child_; }
+
+  /// Whether the worker has run any kernel but this one.
+  [[nodiscard]] bool ran_other_than(const std::string& name) const {
+    return used_by_others_ || ran_.size() > ran_.count(name);
+  }
 
   /// Ends the worker and waits until it has gone. Returns the signal that ended a child, or 0.
   int end();
 
  private:
+  Json await_reply(bool sent, Json& device);
+
   FileHandle turn_;
   Channel channel_;
   pid_t process_;
   bool is_child_;
-  bool used_;
+  bool used_by_others_;
+  std::set<std::string> ran_;
 };
 
 /// Ends the tree's warm workers, each once it is idle.

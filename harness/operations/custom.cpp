@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/hash.hpp"
+#include "core/letter_case.hpp"
 #include "core/npy.hpp"
 #include "operations/declared_launch.hpp"
 
@@ -33,8 +34,8 @@ class CustomOperation final : public Operation {
       if (input.values.contains(key)) workload_.group += " " + plain_text(input.values[key]);
     }
     workload_.key = problem_key(problem_);
-    workload_.flops = operation.has("flops") ? operation["flops"].real() : 0;
-    workload_.bytes = operation.has("bytes") ? operation["bytes"].real() : tensor_bytes(workload_);
+    workload_.flops = operation.has("flops") ? amount(operation["flops"]) : 0;
+    workload_.bytes = operation.has("bytes") ? amount(operation["bytes"]) : tensor_bytes(workload_);
     workload_.tolerance = tolerance(operation["tolerance"]);
     reference_ = std::make_unique<DeclaredLaunch>(
         operation["reference"], Declaration(scalars_, values, input.origin + ": operation.scalars"),
@@ -80,7 +81,7 @@ class CustomOperation final : public Operation {
     // A type is a format's name, or the name of the parameter that holds one.
     const std::string written = tensor["type"].text();
     const std::string type = plain_text(input.values.value(written, Json(written)));
-    const std::optional<NumberFormat> format = find_format(type, input.target);
+    const std::optional<NumberFormat> format = find_format(lower_case(type), input.target);
     if (!format)
       tensor["type"].refuse(fmt::format("\"{}\" is not a data type (such as fp32, fp16, bf16, int32)", type));
     TensorSpec spec{name, *format};
@@ -93,16 +94,17 @@ class CustomOperation final : public Operation {
     (output ? workload_.outputs : workload_.inputs).push_back(spec);
   }
 
+  static double amount(const Declaration& number) {
+    const double value = number.real();
+    if (value < 0) number.refuse("must not be negative");
+    return value;
+  }
+
   static verifier::Tolerance tolerance(const Declaration& declared) {
-    const auto part = [](const Declaration& number) {
-      const double value = number.real();
-      if (!(value >= 0 && value < abi::infinity())) number.refuse("must be finite and not negative");
-      return value;
-    };
-    if (!declared.json().is_object()) return {.relative = part(declared), .absolute = part(declared)};
+    if (!declared.json().is_object()) return {.relative = amount(declared), .absolute = amount(declared)};
     declared.allow_only({"relative", "absolute"});
-    return {.relative = declared.has("relative") ? part(declared["relative"]) : 0,
-            .absolute = declared.has("absolute") ? part(declared["absolute"]) : 0};
+    return {.relative = declared.has("relative") ? amount(declared["relative"]) : 0,
+            .absolute = declared.has("absolute") ? amount(declared["absolute"]) : 0};
   }
 
   Path reference_binary_;

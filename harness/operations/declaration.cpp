@@ -4,12 +4,28 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <optional>
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/letter_case.hpp"
 #include "space/expression.hpp"
+#include "space/input.hpp"
 
 namespace kernelfarm {
+namespace {
+
+std::optional<double> finite_number_in(const Json& value) {
+  const std::string written = plain_text(value);
+  double number = 0;
+  const char* end = written.data() + written.size();
+  const auto parsed = std::from_chars(written.data(), end, number);
+  if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+}  // namespace
 
 Declaration::Declaration(Json json, const Json& values, std::string place)
     : json_(std::move(json)), values_(&values), place_(std::move(place)) {}
@@ -38,7 +54,7 @@ std::vector<Declaration> Declaration::list() const {
 
 void Declaration::allow_only(std::initializer_list<std::string_view> known) const {
   for (const std::string& key : keys()) {
-    if (std::ranges::find(known, key) != known.end()) continue;
+    if (std::ranges::find(known, key) != known.end() || is_remark(key)) continue;
     std::string names;
     for (const std::string_view name : known) names += fmt::format(" {}", name);
     refuse(fmt::format("unknown key \"{}\" (known keys:{})", key, names));
@@ -55,28 +71,34 @@ std::string Declaration::text() const {
 }
 
 bool Declaration::truth() const {
+  if (const std::string word = lower_case(plain_text(json_)); word == "true" || word == "false")
+    return word == "true";
   const Json value = evaluate();
+  if (value.is_number_integer()) return value != 0;
   if (!value.is_boolean()) refuse(json_text(value) + " is not true or false");
   return value.get<bool>();
 }
 
 std::int64_t Declaration::integer(std::int64_t least, std::int64_t most) const {
   const Json value = evaluate();
-  if (!value.is_number_integer() || value.get<std::int64_t>() < least || value.get<std::int64_t>() > most) {
+  const bool wraps = value.is_number_unsigned() && value.get<std::int64_t>() < 0;
+  if (!value.is_number_integer() || wraps || value.get<std::int64_t>() < least ||
+      value.get<std::int64_t>() > most) {
     refuse(fmt::format("{} is not an integer from {} to {}", json_text(value), least, most));
   }
   return value.get<std::int64_t>();
 }
 
 double Declaration::real() const {
-  const std::string written = plain_text(json_);
-  double number = 0;
-  const char* end = written.data() + written.size();
-  const auto parsed = std::from_chars(written.data(), end, number);
-  if (parsed.ec == std::errc() && parsed.ptr == end) return number;
+  if (const std::optional<double> written = finite_number_in(json_)) return *written;
   const Json value = evaluate();
-  if (!value.is_number()) refuse(json_text(value) + " is not a number");
-  return value.get<double>();
+  const std::optional<double> number = finite_number_in(value);
+  if (!number) refuse(json_text(value) + " is not a number");
+  return *number;
+}
+
+bool Declaration::is_fraction() const {
+  return finite_number_in(json_) && plain_text(json_).find_first_of(".eE") != std::string::npos;
 }
 
 }  // namespace kernelfarm

@@ -32,8 +32,12 @@ class Declaration {
   [[nodiscard]] bool truth() const;
   [[nodiscard]] std::int64_t integer(std::int64_t least, std::int64_t most) const;
 
-  /// Expressions have only integers, so a fraction is written as a number, quoted or not.
+  /// A finite number. Expressions have only integers, so a fraction is a number, quoted or not, or the name
+  /// of one.
   [[nodiscard]] double real() const;
+
+  /// Whether it is written as a number that is no integer, such as 2.0 or "1e-3".
+  [[nodiscard]] bool is_fraction() const;
 
   [[noreturn]] void refuse(const std::string& cause) const;
 

@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "core/letter_case.hpp"
+
 namespace kernelfarm {
 namespace {
 
@@ -72,8 +74,8 @@ DeclaredLaunch::Argument DeclaredLaunch::scalar(const Declaration& declaration) 
   const bool typed = declaration.json().is_object();
   if (typed) declaration.allow_only({"type", "value"});
   const Declaration value = typed ? declaration["value"] : declaration;
-  const char* usual = value.json().is_number_float() ? "fp32" : "int32";
-  const std::string type = declaration.has("type") ? declaration["type"].text() : usual;
+  const char* usual = value.is_fraction() ? "fp32" : "int32";
+  const std::string type = declaration.has("type") ? lower_case(declaration["type"].text()) : usual;
   if (type == "fp32")
     return {
         .bits = std::bit_cast<std::uint32_t>(static_cast<float>(value.real())), .bytes = 4, .floating = true};

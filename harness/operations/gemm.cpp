@@ -81,18 +81,23 @@ class Gemm final : public Operation {
 
   void reference(Verifier& verifier, std::span<const verifier::TensorView> inputs,
                  std::span<const verifier::Expectation> outputs) const override {
+    require_whole_blocks();
     compute_gemm_reference(verifier, workload_, inputs, outputs[0]);
   }
 
   [[nodiscard]] std::unique_ptr<Launcher> launcher(Device& device, const CodeObject& code,
                                                    const Descriptor& descriptor) const override {
-    if (workload_.inputs.size() > 2 && shape_.k % mx_block != 0) throw Unsupported("32 does not divide k");
+    require_whole_blocks();
     return std::make_unique<GemmLauncher>(device, code, descriptor, shape_);
   }
 
   [[nodiscard]] Json scalars() const override { return {{"m", "m"}, {"n", "n"}, {"k", "k"}}; }
 
  private:
+  void require_whole_blocks() const {
+    if (workload_.inputs.size() > 2 && shape_.k % mx_block != 0) throw Unsupported("32 does not divide k");
+  }
+
   /// Also adds a stride that is not packed to the key: it makes another problem.
   TensorSpec matrix(const std::string& name, NumberFormat format, std::int64_t rows, std::int64_t columns,
                     char order, const Json& problem) {

@@ -1,0 +1,86 @@
+#include "kernels.hpp"
+
+#include <elf.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "core/descriptor.hpp"
+#include "machine.hpp"
+#include "verifier/compare.hpp"
+#include "verifier/fill.hpp"
+
+namespace kernelfarm::mock {
+namespace {
+
+/// Where the reference kernel last wrote: memory that the harness caches, and no instance is given.
+float* cached_reference = nullptr;
+
+template <class Job>
+std::pair<const std::string, HostKernel> verifier_job() {
+  return {Job::kernel, [](void** arguments, long long threads) {
+            for (long long thread = 0; thread < threads; ++thread)
+              static_cast<const Job*>(arguments[0])->run(thread, threads);
+          }};
+}
+
+/// The section headers end the file.
+std::string_view whole_elf(const void* image) {
+  const auto* header = static_cast<const Elf64_Ehdr*>(image);
+  return {static_cast<const char*>(image), header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr)};
+}
+
+}  // namespace
+
+GpuState& gpu_state() {
+  static GpuState state;
+  return state;
+}
+
+ActedModule::ActedModule(const void* image) {
+  const std::optional<Descriptor> descriptor = Descriptor::find_in(whole_elf(image));
+  if (!descriptor) {
+    kernels_ = {verifier_job<verifier::Fill>(), verifier_job<verifier::Compare>(),
+                verifier_job<verifier::CountStrays>(), verifier_job<verifier::Checksum>(),
+                verifier_job<verifier::Fold>()};
+    return;
+  }
+  act_ = descriptor->text("act");
+  microseconds_ = descriptor->number("microseconds");
+  log_event("load", act_);
+  kernels_["kernelfarm_kernel"] = [this](void** arguments, long long /*threads*/) {
+    play(*static_cast<float**>(arguments[0]), *static_cast<float**>(arguments[1]),
+         *static_cast<int*>(arguments[2]));
+  };
+}
+
+ActedModule::~ActedModule() {
+  // A wild write that its own checks come too early to see.
+  if (act_ == "spoils_the_cache") *cached_reference += 1;
+}
+
+HostKernel* ActedModule::find(const std::string& name) {
+  return kernels_.contains(name) ? &kernels_[name] : nullptr;
+}
+
+void ActedModule::play(float* input, float* output, int count) {
+  gpu_state().clock_ms += microseconds_ / 1000.0;
+  if (++launches_ > 1 && act_ == "works_once") return;
+  for (int index = 0; index < count; ++index) output[index] = 2 * input[index];
+
+  if (act_ == "reference") cached_reference = output;
+  if (act_ == "scribbles") input[0] += 1;
+  if (act_ == "faults") gpu_state().faulted = true;
+  if (act_ == "aborts") {
+    // As ROCm does on a bad address.
+    std::fputs("Memory access fault by the mock GPU\n", stderr);
+    std::abort();
+  }
+  if (act_ == "hangs") {
+    log_event("hang");
+    while (true) ::pause();
+  }
+}
+
+}  // namespace kernelfarm::mock

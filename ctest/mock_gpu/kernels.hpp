@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+namespace kernelfarm::mock {
+
+/// What the kernels so far have done to the GPU.
+struct GpuState {
+  double clock_ms = 0;  ///< moves only by what kernels say that they take, so times have no noise
+  bool faulted = false;
+};
+
+GpuState& gpu_state();
+
+using HostKernel = std::function<void(void** arguments, long long threads)>;
+
+/// A code object, none of whose code is run. The verifier's jobs run on the host, and the kernels of
+/// ctest/measuring/acted are acted out from their descriptors.
+class ActedModule {
+ public:
+  explicit ActedModule(const void* image);
+  ~ActedModule();
+
+  /// Null for an unknown name.
+  HostKernel* find(const std::string& name);
+
+ private:
+  void play(float* input, float* output, int count);
+
+  std::string act_;
+  int microseconds_ = 0;
+  int launches_ = 0;
+  std::map<std::string, HostKernel> kernels_;
+};
+
+}  // namespace kernelfarm::mock

@@ -1,0 +1,171 @@
+// The HIP functions that the harness calls, on host memory. Work is done as soon as it is queued.
+#include <hip/hip_runtime_api.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+#include <thread>
+
+#include "kernels.hpp"
+#include "machine.hpp"
+
+using namespace kernelfarm::mock;
+
+namespace {
+
+struct MockEvent {
+  double clock_ms;
+  long long real_microseconds;
+};
+
+MockEvent& event_of(hipEvent_t event) { return *reinterpret_cast<MockEvent*>(event); }
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name): HIP's
+// names
+extern "C" {
+
+const char* hipGetErrorName(hipError_t error) {
+  return error == hipErrorIllegalAddress ? "hipErrorIllegalAddress" : "hipErrorUnknown";
+}
+const char* hipGetErrorString(hipError_t) { return "said by the mock GPU"; }
+hipError_t hipGetLastError() { return hipSuccess; }
+
+hipError_t hipRuntimeGetVersion(int* version) {
+  *version = std::stoi(setting("MOCK_GPU_DRIVER"));
+  return hipSuccess;
+}
+
+hipError_t hipGetDeviceCount(int* count) {
+  *count = static_cast<int>(visible_gpus().size());
+  return *count > 0 ? hipSuccess : hipErrorNoDevice;
+}
+
+hipError_t hipGetDevice(int* index) {
+  *index = 0;
+  return hipSuccess;
+}
+
+hipError_t hipSetDevice(int index) {
+  open_context(visible_gpus().at(index));
+  return hipSuccess;
+}
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int index) {
+  *properties = {};
+  std::string("Mock GPU").copy(properties->name, sizeof properties->name - 1);
+  (visible_gpus().at(index).target + ":xnack-")
+      .copy(properties->gcnArchName, sizeof properties->gcnArchName - 1);
+  properties->multiProcessorCount = 4;
+  properties->l2CacheSize = 2048;
+  properties->totalGlobalMem = 1 << 20;
+  return hipSuccess;
+}
+
+hipError_t hipDeviceGetPCIBusId(char* address, int size, int index) {
+  const std::string text = setting("MOCK_GPU_BUS") + "." + std::to_string(visible_gpus().at(index).number);
+  address[text.copy(address, size - 1)] = 0;
+  return hipSuccess;
+}
+
+hipError_t hipMalloc(void** memory, size_t bytes) {
+  return ::posix_memalign(memory, 256, bytes) == 0 ? hipSuccess : hipErrorOutOfMemory;
+}
+
+hipError_t hipFree(void* memory) {
+  std::free(memory);
+  return hipSuccess;
+}
+
+hipError_t hipMemcpyAsync(void* to, const void* from, size_t bytes, hipMemcpyKind, hipStream_t) {
+  std::memcpy(to, from, bytes);
+  return hipSuccess;
+}
+
+hipError_t hipMemset2DAsync(void* memory, size_t pitch, int value, size_t width, size_t rows, hipStream_t) {
+  for (size_t row = 0; row < rows; ++row) std::memset(static_cast<char*>(memory) + row * pitch, value, width);
+  return hipSuccess;
+}
+
+hipError_t hipMemsetAsync(void* memory, int value, size_t bytes, hipStream_t stream) {
+  return hipMemset2DAsync(memory, bytes, value, bytes, 1, stream);
+}
+
+hipError_t hipStreamCreate(hipStream_t* stream) {
+  *stream = nullptr;
+  return hipSuccess;
+}
+hipError_t hipStreamDestroy(hipStream_t) { return hipSuccess; }
+hipError_t hipStreamSynchronize(hipStream_t) {
+  return gpu_state().faulted ? hipErrorIllegalAddress : hipSuccess;
+}
+
+// No capture succeeds, so the harness launches plainly.
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode*) { return hipSuccess; }
+hipError_t hipStreamBeginCapture(hipStream_t, hipStreamCaptureMode) { return hipSuccess; }
+hipError_t hipStreamEndCapture(hipStream_t, hipGraph_t*) { return hipErrorNotSupported; }
+hipError_t hipStreamGetCaptureInfo(hipStream_t, hipStreamCaptureStatus*, unsigned long long*) {
+  return hipErrorNotSupported;
+}
+hipError_t hipGraphInstantiate(hipGraphExec_t*, hipGraph_t, hipGraphNode_t*, char*, size_t) {
+  return hipErrorNotSupported;
+}
+hipError_t hipGraphLaunch(hipGraphExec_t, hipStream_t) { return hipErrorNotSupported; }
+hipError_t hipGraphDestroy(hipGraph_t) { return hipErrorNotSupported; }
+hipError_t hipGraphExecDestroy(hipGraphExec_t) { return hipErrorNotSupported; }
+
+hipError_t hipEventCreate(hipEvent_t* event) {
+  *event = reinterpret_cast<hipEvent_t>(new MockEvent{});
+  return hipSuccess;
+}
+
+hipError_t hipEventDestroy(hipEvent_t event) {
+  delete &event_of(event);
+  return hipSuccess;
+}
+
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t) {
+  // Long enough that timings which nothing keeps apart do overlap.
+  std::this_thread::sleep_for(std::chrono::milliseconds(3));
+  const auto now = std::chrono::steady_clock::now().time_since_epoch();
+  event_of(event) = {gpu_state().clock_ms, now / std::chrono::microseconds(1)};
+  return hipSuccess;
+}
+
+hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t end) {
+  *milliseconds = static_cast<float>(event_of(end).clock_ms - event_of(start).clock_ms);
+  log_event("timed", std::to_string(event_of(start).real_microseconds) + " " +
+                         std::to_string(event_of(end).real_microseconds) + " " +
+                         std::to_string(*milliseconds));
+  return hipSuccess;
+}
+
+hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
+  *module = reinterpret_cast<hipModule_t>(new ActedModule(image));
+  return hipSuccess;
+}
+
+hipError_t hipModuleUnload(hipModule_t module) {
+  delete reinterpret_cast<ActedModule*>(module);
+  return hipSuccess;
+}
+
+hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, const char* name) {
+  *function = reinterpret_cast<hipFunction_t>(reinterpret_cast<ActedModule*>(module)->find(name));
+  return *function != nullptr ? hipSuccess : hipErrorNotFound;
+}
+
+hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned groups, unsigned, unsigned,
+                                 unsigned threads, unsigned, unsigned, unsigned, hipStream_t,
+                                 void** arguments, void**) {
+  (*reinterpret_cast<HostKernel*>(function))(arguments, 1LL * groups * threads);
+  return hipSuccess;
+}
+
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* count, hipFunction_t, int, size_t) {
+  *count = 1;
+  return hipSuccess;
+}
+}
+// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
