@@ -1,0 +1,81 @@
+#include "measure/error_bound.hpp"
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <random>
+
+namespace kernelfarm {
+namespace {
+
+constexpr int long_sum = 16384;
+
+double rounded_to(NumberFormat format, double value) { return abi::decode(format, abi::encode(format, value)); }
+
+verifier::Tolerance bound_for(NumberFormat input, NumberFormat output, int partials, bool random_signs,
+                              const char* target = "gfx942") {
+  const Workload workload{.inputs = {{"a", input}, {"b", input}}, .reduction = long_sum};
+  return error_bound(workload, {"c", output}, {partials}, target_named(target), random_signs);
+}
+
+/// One output element, as a kernel adds it: in fp32, with `partials` sums that meet in the output's type.
+struct SimulatedSum {
+  double exact = 0;
+  double squares = 0;
+  double result = 0;
+
+  SimulatedSum(NumberFormat format, int partials, double least, std::mt19937& random) {
+    std::uniform_real_distribution<double> uniform(least, 1);
+    for (int part = 0; part < partials; ++part) {
+      float sum = 0;
+      for (int term = 0; term < long_sum / partials; ++term) {
+        const double product = uniform(random) * uniform(random);
+        exact += product;
+        squares += product * product;
+        sum += static_cast<float>(product);
+      }
+      result = rounded_to(format, result + rounded_to(format, sum));
+    }
+  }
+
+  [[nodiscard]] double allowed(const verifier::Tolerance& bound) const {
+    return bound.relative * std::abs(exact) + bound.per_norm * std::sqrt(squares) + bound.absolute;
+  }
+};
+
+TEST_CASE("right sums lie within the error bound, also when their parts meet in 16 bits") {
+  std::mt19937 random(1);
+  for (const NumberFormat format : {NumberFormat::fp16, NumberFormat::bf16}) {
+    for (const int partials : {1, 2, 128}) {
+      for (int trial = 0; trial < 8; ++trial) {
+        const bool random_signs = trial > 0;
+        const SimulatedSum sum(format, partials, random_signs ? -1 : 0, random);
+        CHECK(std::abs(sum.result - sum.exact) <= sum.allowed(bound_for(format, format, partials, random_signs)));
+      }
+    }
+  }
+}
+
+TEST_CASE("the error bound of a long fp16 sum is below one product of average size") {
+  std::mt19937 random(2);
+  const verifier::Tolerance bound = bound_for(NumberFormat::fp16, NumberFormat::fp16, 1, true);
+  for (int trial = 0; trial < 8; ++trial) CHECK(SimulatedSum(NumberFormat::fp16, 1, -1, random).allowed(bound) < 0.25);
+}
+
+TEST_CASE("only 8-bit sums on Hopper get room for its narrow accumulator") {
+  const auto relative = [](NumberFormat input, const char* target) {
+    return bound_for(input, NumberFormat::fp16, 1, true, target).relative;
+  };
+  CHECK(relative(NumberFormat::e4m3, "sm_90a") > relative(NumberFormat::e4m3, "gfx950"));
+  CHECK(relative(NumberFormat::fp16, "sm_90a") == relative(NumberFormat::fp16, "gfx950"));
+}
+
+TEST_CASE("an operation's own tolerance is the whole bound") {
+  const Workload workload{.tolerance = verifier::Tolerance{.relative = 0.25}};
+  const verifier::Tolerance bound = error_bound(workload, {}, {4}, target_named("sm_90a"), true);
+  CHECK(bound.relative == 0.25);
+  CHECK(bound.per_norm + bound.absolute == 0);
+}
+
+}  // namespace
+}  // namespace kernelfarm
