@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "cli/outcome.hpp"
+#include "cli/run_flags.hpp"
 #include "cli/subcommands.hpp"
 #include "core/progress.hpp"
 #include "measure/program.hpp"
@@ -39,7 +40,8 @@ struct Benchmark {
   [[nodiscard]] std::vector<Json> problems_for(const Sweep& sweep) const {
     const Json& keys = sweep.problem_defaults;
     std::vector<Json> taken;
-    if (!keys.empty() && !(keys.contains("m") && keys.contains("n") && keys.contains("k"))) return taken;
+    const bool takes_any = keys.empty() && !sweep.operation.contains("tensors");
+    if (!takes_any && !(keys.contains("m") && keys.contains("n") && keys.contains("k"))) return taken;
     for (Json problem : problems) {
       if (!keys.contains("split_k") && problem["split_k"] == 1) problem.erase("split_k");
       if (keys.empty() || keys.contains("split_k") || !problem.contains("split_k")) {
@@ -93,6 +95,22 @@ std::vector<int> chosen_gpus(const std::vector<std::string>& words) {
   return gpus.empty() ? std::vector{0} : gpus;
 }
 
+/// The runtime's number for the first GPU, or nothing where there is none at all.
+std::optional<int> check_gpus(const Tree& tree, const std::vector<int>& gpus) {
+  if (target_named(tree.settings().arch).emulated) return std::nullopt;
+  const auto identify = [&](int ordinal) {
+    return WorkerLink::start_private(tree, ordinal)->ask({{"action", "identify"}});
+  };
+  const int last = std::ranges::max(gpus);
+  if (last > 0) {
+    const Json reply = identify(last);
+    if (!reply.contains("device") && identify(0).contains("device"))
+      throw InputError("--devices: " + reply.value("reason", ""));
+  }
+  const Json first = identify(gpus.front());
+  return first.contains("runtime_index") ? std::optional(first["runtime_index"].get<int>()) : std::nullopt;
+}
+
 /// One process for each GPU: a runner forks its workers, which threads would make unsafe.
 void run_on_gpus(const Benchmark& benchmark, const std::vector<int>& gpus, Results& results) {
   std::vector<std::pair<pid_t, FileHandle>> shares;
@@ -132,7 +150,7 @@ int benchmark_status(const Results& results, bool finals_sound) {
                                [&](const Entry& entry) { return entry.record.status == status; });
   };
   if (!finals_sound || any(Status::wrong) || any(Status::crashed) || any(Status::hung)) return exit_failed;
-  if (any(Status::no_device) && results.trees.front().settings().require_gpu) return exit_failed;
+  if (any(Status::no_device) && requires_gpu(results.trees.front())) return exit_failed;
   return any(Status::ok) ? exit_done : exit_skipped;
 }
 
@@ -148,6 +166,7 @@ int benchmark_command(const Arguments& arguments) {
   std::string json;
   std::string metric = "tflops";
   bool always = true;
+  std::map<std::string, std::string> counts;
   Benchmark benchmark;
   CommandLine line(
       "benchmark", "Verifies and times the built instances of a tree on new problems.",
@@ -157,10 +176,10 @@ int benchmark_command(const Arguments& arguments) {
   line.add("--problem-sizes", sizes, "M,N,K ... (default: the cubes of 1024, 2048 and 4096)");
   line.add("--split-k", splits, "Values of split_k (default 1)");
   line.add("--verify", always, "Accepted; every run is verified");
-  line.add("--warmup", benchmark.options.warmup, "Launches before the screening");
-  line.add("--repeat", benchmark.options.repeat, "Launches in the screening (default: three short bursts)");
+  line.add("--warmup", counts["warmup"], "Launches before the screening");
+  line.add("--repeat", counts["repeat"], "Launches in the screening (default: three short bursts)");
   line.add("--flush-cache", always, "Accepted; tensors always rotate through twice the L2");
-  line.add("--rotating-count", benchmark.options.rotating_count, "At most this many copies for that");
+  line.add("--rotating-count", counts["rotating_count"], "At most this many copies for that");
   line.add("--csv", csv, "Every run (default gemm_benchmark_results.csv)");
   line.add("--best", best, "The best kernel of each problem (default best_kernels.txt)");
   line.add("--json", json, "Every run, with summaries");
@@ -168,6 +187,12 @@ int benchmark_command(const Arguments& arguments) {
   line.add("--devices", devices, "The GPUs to share the work, such as 0,2 (default 0); finals use the first");
   line.add("--verbose", benchmark.verbose, "Print every run on standard error");
   if (!line.parse(arguments)) return exit_done;
+  // They are `run`'s flags under other names, and have the same limits.
+  Arguments flags{"benchmark"};
+  for (const auto& [key, value] : counts) {
+    if (!value.empty()) flags.push_back(fmt::format("-{}={}", key, value));
+  }
+  benchmark.options = parse_run_flags(flags).options;
   benchmark.problems = benchmark_problems(sizes, splits);
   const Metric ranked_by = metric_named(metric);
   const std::vector<int> gpus = chosen_gpus(devices);
@@ -179,10 +204,13 @@ int benchmark_command(const Arguments& arguments) {
   });
   if (results.entries.empty())
     throw InputError(root + ": no built instance takes problems of M, N and K (build the tree first)");
+  const std::optional<int> first_gpu = check_gpus(tree, gpus);
   run_on_gpus(benchmark, gpus, results);
 
-  const auto [variable, value] = only_visible_gpu(target_named(tree.settings().arch), gpus.front());
-  ::setenv(variable.c_str(), value.c_str(), 1);
+  if (first_gpu) {
+    const auto [variable, value] = only_visible_gpu(target_named(tree.settings().arch), *first_gpu);
+    ::setenv(variable.c_str(), value.c_str(), 1);
+  }
   Report report = rank_results(std::move(results), ranked_by);
   const bool sound = hold_finals(report);
   if (!csv.empty()) write_file_atomically(csv, results_csv(report));

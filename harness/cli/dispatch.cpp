@@ -94,7 +94,7 @@ int dispatch_command(const Arguments& arguments) {
   const auto conclude = [&](const Record& record) {
     if (record.status != Status::ok)
       fmt::print(stderr, "{}: {}\n", status_name(record.status), record.reason);
-    return exit_status_of(record, tree.settings().require_gpu);
+    return exit_status_of(record, requires_gpu(tree));
   };
   DispatchTable table = table_of_tree(root, call);
   if (table.kernels.empty()) return conclude(record_without_kernels(tree, call));

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "cli/run_flags.hpp"
+
 namespace kernelfarm {
 
 std::string performance_text(const std::optional<Performance>& performance) {
@@ -24,6 +26,12 @@ std::string outcome_text(const Record& record) {
     if (is_failure(run.status)) text += fmt::format("Reproduce: {}\n", run.reproduce);
   }
   return text;
+}
+
+bool requires_gpu(const Tree& tree) {
+  constexpr const char* name = "KERNELFARM_REQUIRE_GPU";
+  const char* value = std::getenv(name);
+  return tree.settings().require_gpu || (value != nullptr && *value != 0 && parse_switch(name, value));
 }
 
 ExitStatus exit_status_of(const Record& record, bool require_gpu) {

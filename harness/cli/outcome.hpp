@@ -3,7 +3,7 @@
 #include <string>
 
 #include "core/error.hpp"
-#include "core/record.hpp"
+#include "core/tree.hpp"
 
 namespace kernelfarm {
 
@@ -15,5 +15,8 @@ std::string performance_text(const std::optional<Performance>& performance);
 
 /// Also says so on standard error when the lack of a GPU is what fails.
 ExitStatus exit_status_of(const Record& record, bool require_gpu);
+
+/// KERNELFARM_REQUIRE_GPU, from the tree's settings or from the environment.
+bool requires_gpu(const Tree& tree);
 
 }  // namespace kernelfarm

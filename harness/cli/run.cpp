@@ -134,10 +134,7 @@ int run_command(const Arguments& arguments) {
   print_run(record, flags, problem);
   if (!flags.csv_filename.empty() && record.status == Status::ok)
     append_csv_row(flags.csv_filename + ".csv", record, flags.metric);
-  const char* required = std::getenv("KERNELFARM_REQUIRE_GPU");
-  const bool asked =
-      required != nullptr && *required != 0 && parse_switch("KERNELFARM_REQUIRE_GPU", required);
-  return exit_status_of(record, asked || tree.settings().require_gpu);
+  return exit_status_of(record, requires_gpu(tree));
 }
 
 }  // namespace kernelfarm

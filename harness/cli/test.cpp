@@ -70,7 +70,7 @@ int test_command(const Arguments& arguments) {
   fmt::print("{}", text);
   print_measurements(*record);
   const std::vector<Status>& allowed = tree.settings().allow;
-  const int status = exit_status_of(*record, tree.settings().require_gpu);
+  const int status = exit_status_of(*record, requires_gpu(tree));
   return status == exit_failed && std::ranges::find(allowed, record->status) != allowed.end() ? exit_skipped
                                                                                               : status;
 }

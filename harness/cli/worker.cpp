@@ -20,6 +20,12 @@ void print_item_line(const Json& line) {
   std::fflush(stdout);
 }
 
+/// A missing size is an error here, as in a problem file.
+Json whole_problem(const Json& keys, const Input& problem) {
+  const Json list = Json::array({problem.json()});
+  return ProblemKeys(keys).read_list(Input(list, Place("problem"))).at(0);
+}
+
 /// Runs the items of one batch, and keeps the worker, with its inputs, from one to the next.
 class Batch {
  public:
@@ -44,29 +50,29 @@ class Batch {
  private:
   Run run_item(const Input& item, const std::string& name) {
     const std::string path = item.at("so_path").text();
-    const Json problem = item.at("problem").json();
+    const Input problem = item.at("problem");
     std::optional<InstanceLocation> location = find_instance(path);
     if (!location && !std::filesystem::exists(path))
       throw InputError(path + ": no such file, and no instance of that name");
     return location ? run_instance(*location, problem) : run_library(path, name, problem);
   }
 
-  Run run_instance(const InstanceLocation& location, const Json& problem) {
+  Run run_instance(const InstanceLocation& location, const Input& problem) {
     if (!tree_ || !std::filesystem::equivalent(tree_->paths().root, location.root)) {
       runner_.reset();
       tree_ = std::make_unique<Tree>(location.root);
       runner_ = std::make_unique<Runner>(*tree_, 0, false);
     }
     const Subject subject(*tree_, location.name);
-    const Record record =
-        runner_->run(subject, {ProblemKeys(subject.sweep().problem_keys).normalise(problem, "problem")},
-                     {.values = normal_values, .time_wrong_results = true});
+    const Record record = runner_->run(subject, {whole_problem(subject.sweep().problem_keys, problem)},
+                                       {.values = normal_values, .time_wrong_results = true});
     return record.runs.empty() ? Run{.status = record.status, .reason = record.reason} : record.runs.front();
   }
 
-  [[nodiscard]] Run run_library(const std::string& path, const std::string& name, const Json& problem) const {
+  [[nodiscard]] Run run_library(const std::string& path, const std::string& name,
+                                const Input& problem) const {
     const Json size{{"default", 0}, {"min", 1}, {"required", true}};
-    const Json sizes = ProblemKeys(Json{{"m", size}, {"n", size}, {"k", size}}).normalise(problem, "problem");
+    const Json sizes = whole_problem(Json{{"m", size}, {"n", size}, {"k", size}}, problem);
     const Json request{{"path", path}, {"name", name}, {"problem", sizes}, {"verify", verify_}};
     const ProcessResult result =
         run_process({executable_path(), "call-library", json_text(request)}, {.output_limit = 64 << 20});
@@ -80,12 +86,7 @@ class Batch {
     if (!result.succeeded())
       throw std::runtime_error(last_line.empty() ? "the library ended its process"
                                                  : last_line.substr(0, last_line.find('\n')));
-    // An error that is not finite was written as null.
-    const Json written = parse_json(last_line, path);
-    Run run = written.get<Run>();
-    if (run.verification && written.at("verification").at("max_error").is_null())
-      run.verification->max_error = abi::infinity();
-    return run;
+    return parse_json(last_line, path).get<Run>();
   }
 
   void add_figures(Json& line, const Run& run) const {

@@ -1,5 +1,7 @@
 #include "core/record.hpp"
 
+#include <limits>
+
 #include "core/error.hpp"
 #include "core/json_fields.hpp"
 
@@ -44,6 +46,11 @@ KERNELFARM_JSON_FIELDS(Verification) {
   field("non_zero", self.non_zero);
   field("stray_bytes", self.stray_bytes);
   field("max_error", self.max_error);
+  // JSON has no infinity, and the default would turn the worst error into none.
+  if constexpr (std::is_same_v<Visitor, FieldReader>) {
+    if (field.json.value("max_error", Json(0)).is_null())
+      self.max_error = std::numeric_limits<double>::infinity();
+  }
   field("worst", self.worst);
 }
 

@@ -6,10 +6,11 @@ namespace kernelfarm {
 namespace {
 
 TEST_CASE("run takes every flag of Tile Engine's benchmark programs") {
-  const RunFlags flags = parse_run_flags({"-m=8", "name", "--Hi=56", "-verify=1", "-warmup=0", "-repeat=7", "-timer=False",
-                                          "-init=2", "-flush_cache=0", "-rotating_count=5", "-metric=2", "-log=ON",
-                                          "-csv_filename=a=b", "-json_output=True", "-structured_sparsity=false",
-                                          "-input_a=A.npy", "-scale_b=S.npy", "-output=/C.npy"});
+  const RunFlags flags =
+      parse_run_flags({"-m=8", "name", "--Hi=56", "-verify=1", "-warmup=0", "-repeat=7", "-timer=False",
+                       "-init=2", "-flush_cache=0", "-rotating_count=5", "-metric=2", "-log=ON",
+                       "-csv_filename=a=b", "-json_output=True", "-structured_sparsity=false",
+                       "-input_a=A.npy", "-scale_b=S.npy", "-output=/C.npy"});
   CHECK(flags.instance == "name");
   CHECK(flags.problem == Json{{"m", "8"}, {"Hi", "56"}});
   CHECK(Json(flags.options) == Json(RunOptions{.verify = verify_on_host,

@@ -10,7 +10,9 @@ namespace {
 
 constexpr int long_sum = 16384;
 
-double rounded_to(NumberFormat format, double value) { return abi::decode(format, abi::encode(format, value)); }
+double rounded_to(NumberFormat format, double value) {
+  return abi::decode(format, abi::encode(format, value));
+}
 
 verifier::Tolerance bound_for(NumberFormat input, NumberFormat output, int partials, bool random_signs,
                               const char* target = "gfx942") {
@@ -50,7 +52,8 @@ TEST_CASE("right sums lie within the error bound, also when their parts meet in 
       for (int trial = 0; trial < 8; ++trial) {
         const bool random_signs = trial > 0;
         const SimulatedSum sum(format, partials, random_signs ? -1 : 0, random);
-        CHECK(std::abs(sum.result - sum.exact) <= sum.allowed(bound_for(format, format, partials, random_signs)));
+        CHECK(std::abs(sum.result - sum.exact) <=
+              sum.allowed(bound_for(format, format, partials, random_signs)));
       }
     }
   }
@@ -59,7 +62,8 @@ TEST_CASE("right sums lie within the error bound, also when their parts meet in 
 TEST_CASE("the error bound of a long fp16 sum is below one product of average size") {
   std::mt19937 random(2);
   const verifier::Tolerance bound = bound_for(NumberFormat::fp16, NumberFormat::fp16, 1, true);
-  for (int trial = 0; trial < 8; ++trial) CHECK(SimulatedSum(NumberFormat::fp16, 1, -1, random).allowed(bound) < 0.25);
+  for (int trial = 0; trial < 8; ++trial)
+    CHECK(SimulatedSum(NumberFormat::fp16, 1, -1, random).allowed(bound) < 0.25);
 }
 
 TEST_CASE("only 8-bit sums on Hopper get room for its narrow accumulator") {

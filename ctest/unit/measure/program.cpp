@@ -5,7 +5,9 @@
 namespace kernelfarm {
 namespace {
 
-double latency_in(std::string_view output) { return find_perf_result(output).value_or(Performance{-1}).latency_ms; }
+double latency_in(std::string_view output) {
+  return find_perf_result(output).value_or(Performance{-1}).latency_ms;
+}
 
 TEST_CASE("a program's perf_result is read among other text and broken JSON") {
   const std::optional<Performance> figures = find_perf_result(R"json(Using {device 0}
@@ -29,7 +31,8 @@ TEST_CASE("other output is no measurement") {
   for (const char* output :
        {"", "Gemm<128, 64>", R"("perf_result")", R"json("perf_result": {"latency(ms)": 1)json",
         R"json({"perf_result": null, "best": {"latency(ms)": 1}})json",
-        R"json("perf_result": {"latency(ms)": nan})json", R"json("perf_result": {"latency(ms)": "inf"})json"}) {
+        R"json("perf_result": {"latency(ms)": nan})json",
+        R"json("perf_result": {"latency(ms)": "inf"})json"}) {
     CAPTURE(output);
     CHECK_FALSE(find_perf_result(output));
   }

@@ -14,14 +14,17 @@ Workload own_workload(const char* patch) {
     "tensors": {"y": {"type": "fp32", "shape": "n", "output": true}, "x": {"type": "element", "shape": ["n", 2]}},
     "reference": {"source": "r.hip", "grid": 1, "block": 1}, "tolerance": 0.001})");
   declaration.merge_patch(Json::parse(patch));
-  return make_operation({declaration, declared_values, {{"n", 100}}, target_named("gfx942"), "own", "family.json"})
+  return make_operation(
+             {declaration, declared_values, {{"n", 100}}, target_named("gfx942"), "own", "family.json"})
       ->workload();
 }
 
 DeclaredLaunch own_launch(const char* patch, const char* scalars = "{}") {
   Json launch{{"grid", "ceil_div(n, block)"}, {"block", {"block", 2}}};
   launch.merge_patch(Json::parse(patch));
-  return {{launch, declared_values, "launch"}, {Json::parse(scalars), declared_values, "scalars"}, own_workload("{}")};
+  return {{launch, declared_values, "launch"},
+          {Json::parse(scalars), declared_values, "scalars"},
+          own_workload("{}")};
 }
 
 /// Keeps the bits of its arguments. The input is at address 1, and the output at 2.
@@ -36,7 +39,8 @@ struct RecordingKernel final : Kernel {
 
   [[nodiscard]] int resident_groups(const LaunchShape& /*shape*/) const override { return 1; }
 
-  void launch(const LaunchShape& given, std::span<const KernelArgument> arguments, Stream /*stream*/) const override {
+  void launch(const LaunchShape& given, std::span<const KernelArgument> arguments,
+              Stream /*stream*/) const override {
     shape = given;
     for (const KernelArgument& argument : arguments) {
       std::memcpy(&bits.emplace_back(), argument.data, argument.bytes);
@@ -52,12 +56,14 @@ TEST_CASE("a plain kernel takes its inputs, its outputs and then the scalars") {
   CHECK(kernel.shape.grid == std::array{2U, 1U, 1U});
   CHECK(kernel.shape.block == std::array{64U, 2U, 1U});
   CHECK(kernel.shape.dynamic_shared_bytes == 256);
-  CHECK(kernel.bits == std::vector<std::uint64_t>{1, 2, 0xFFFFFF9C, 0x40000000, 100ULL << 32, 0x3FEULL << 52});
+  CHECK(kernel.bits ==
+        std::vector<std::uint64_t>{1, 2, 0xFFFFFF9C, 0x40000000, 100ULL << 32, 0x3FEULL << 52});
   CHECK(kernel.sizes == std::vector<std::size_t>{8, 8, 4, 4, 8, 8});
 }
 
 TEST_CASE("a launch can list its arguments") {
-  const RecordingKernel kernel(own_launch(R"({"arguments": ["y", "count", "n + 1", "x"]})", R"({"count": 7})"));
+  const RecordingKernel kernel(
+      own_launch(R"({"arguments": ["y", "count", "n + 1", "x"]})", R"({"count": 7})"));
   CHECK(kernel.bits == std::vector<std::uint64_t>{2, 7, 101, 1});
 }
 
@@ -70,7 +76,8 @@ TEST_CASE("a mistake in a launch is refused by its key") {
   CHECK_REFUSED(own_launch(R"({"supports": "element"})"), "launch.supports: \"bf16\" is not true or false");
   CHECK_REFUSED(own_launch(R"({"arguments": ["x", "z"]})"), "launch.arguments[1]");
   CHECK_REFUSED(own_launch("{}", R"({"s": "n << 32"})"), "scalars.s: 429496729600 is not an integer");
-  CHECK_REFUSED(own_launch("{}", R"({"s": {"type": "int64", "value": 9223372036854775808}})"), "scalars.s.value");
+  CHECK_REFUSED(own_launch("{}", R"({"s": {"type": "int64", "value": 9223372036854775808}})"),
+                "scalars.s.value");
   CHECK_REFUSED(own_launch("{}", R"({"s": {"type": "half", "value": 1}})"), "scalars.s.type: must be int32");
 }
 
@@ -95,7 +102,8 @@ TEST_CASE("a mistake in an operation is refused by its key") {
   CHECK_REFUSED(own_workload(R"({"tensors": {"y": {"type": "fp4"}}})"), "at least 8 bits");
   CHECK_REFUSED(own_workload(R"({"tensors": {"x": {"shape": [0]}}})"), "tensors.x.shape[0]");
   CHECK_REFUSED(own_workload(R"({"tensors": {"x": {"shape": ["1 << 40", "1 << 40"]}}})"), "2^48 elements");
-  CHECK_REFUSED(own_workload(R"({"reference": {"block": null}})"), R"(operation.reference: "block" is missing)");
+  CHECK_REFUSED(own_workload(R"({"reference": {"block": null}})"),
+                R"(operation.reference: "block" is missing)");
 }
 
 }  // namespace

@@ -6,7 +6,8 @@ namespace {
 
 Workload gemm_workload(const Json& problem, const char* datatype = "fp16", const char* layout = "rcr",
                        const char* operation = "gemm") {
-  return make_operation({operation, {{"datatype", datatype}, {"layout", layout}}, problem, target_named("gfx950")})
+  return make_operation(
+             {operation, {{"datatype", datatype}, {"layout", layout}}, problem, target_named("gfx950")})
       ->workload();
 }
 
@@ -24,7 +25,8 @@ TEST_CASE("an MX GEMM counts half a byte for fp4, and its scales") {
 }
 
 TEST_CASE("a stride makes another problem, but adds no bytes to the count") {
-  const Workload workload = gemm_workload({{"m", 2}, {"n", 3}, {"k", 4}, {"stride_a", 8}, {"stride_c", 3}}, "bf16", "crr");
+  const Workload workload =
+      gemm_workload({{"m", 2}, {"n", 3}, {"k", 4}, {"stride_a", 8}, {"stride_c", 3}}, "bf16", "crr");
   CHECK(workload.key == "m2_n3_k4_splitk1_stridea8");
   CHECK(workload.inputs[0].strides() == std::vector<std::int64_t>{1, 8});
   CHECK(workload.inputs[0].span_bytes() == 2 * (3 * 8 + 2));
@@ -34,7 +36,8 @@ TEST_CASE("a stride makes another problem, but adds no bytes to the count") {
 TEST_CASE("a GEMM that makes no sense is refused by its key") {
   CHECK_REFUSED(gemm_workload({{"m", 0}, {"n", 1}, {"k", 1}}), "m: 0 is not an integer from 1");
   CHECK_REFUSED(gemm_workload({{"m", 1}, {"n", 1LL << 31}, {"k", 1}}), "n: 2147483648");
-  CHECK_REFUSED(gemm_workload({{"m", 1}, {"n", 1}, {"k", 9}, {"stride_b", 8}}), "stride_b: 8 is less than the 9");
+  CHECK_REFUSED(gemm_workload({{"m", 1}, {"n", 1}, {"k", 9}, {"stride_b", 8}}),
+                "stride_b: 8 is less than the 9");
   CHECK_REFUSED(gemm_workload({{"m", 1 << 30}, {"n", 1 << 30}, {"k", 1}}), "more than 2^48 elements");
   CHECK_REFUSED(gemm_workload({{"m", 1}, {"n", 1}, {"k", 1}}, "fp16", "rcc"), "layout");
 }
