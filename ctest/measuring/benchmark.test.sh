@@ -16,7 +16,7 @@ export MOCK_GPUS=gfx90a,gfx90a
 exits_with 1 benchmark --problem-sizes 2,3,1 4,4,2 --split-k 1 2 --verify --warmup 2 --repeat 8 --flush-cache \
   --rotating-count 2 --csv all.csv --best best.txt --json all.json --metric time_ms --devices 1,0 --verbose
 printed 'scribbles_1: wrong'
-equals "$(gpus_of timed) $(tail -n 1 "$events" | cut -d ' ' -f 2)" "0 1 1"
+equals "$(gpus_of timed) $(tail -n 1 "$MOCK_GPU_LOG" | cut -d ' ' -f 2)" "0 1 1"
 equals "$(jq -c '.benchmark_metadata | [.successful_runs, .failed_runs]' all.json)" "[8,4]"
 equals "$(wc -l <all.csv)" 13
 equals "$(grep -v '^#' best.txt | cut -d ' ' -f 2-3 | xargs)" \

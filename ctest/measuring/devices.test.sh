@@ -5,7 +5,7 @@ source "$KERNELFARM_SOURCE/ctest/cmake/scenario.sh"
 source ./mock_gpu.sh
 
 overlaps() {
-  grep ^timed "$events" | sort -k 2,2n -k 4,4n |
+  grep ^timed "$MOCK_GPU_LOG" | sort -k 2,2n -k 4,4n |
     awk '$2 == gpu && $4 < end { ++count } { gpu = $2; end = $5 } END { print count + 0 }'
 }
 

@@ -18,14 +18,14 @@ equals "$(stat -c '%a %u' "$folder")" "700 $(id -u)"
 sockets=("$folder/$(printf %s "$(cd build && pwd -P)" | sha256sum | cut -c 1-16)"-*.socket)
 succeeds test -S "${sockets[0]}"
 
-# A clearly slower instance gets fewer samples.
+# Between a first turn and the verified replay come three bursts, or one for a clearly slower instance.
 samples_of() {
   rm "build/results/$1.json"
   forget_events
   succeeds build/bin/kernelfarm test build "$1"
   count_events timed
 }
-equals "$(samples_of right_100) $(samples_of right_400)" "4 2"
+equals "$(samples_of right_100) $(samples_of right_400)" "5 3"
 
 # With no cleanup fixture, as after an interrupted run, it leaves by itself.
 fails has_ended "$worker"
@@ -42,8 +42,8 @@ succeeds "$long/bin/kernelfarm" workers stop "$long"
 # A repeat of one launch still goes through all four copies, or it would find its inputs in the cache.
 forget_events
 succeeds build/bin/benchmark_right_100 -repeat=1
-equals "$(awk '$1 == "timed" { print $6; exit }' "$events")" 0.400000
+equals "$(awk '$1 == "timed" { print $6; exit }' "$MOCK_GPU_LOG")" 0.400000
 forget_events
 succeeds build/bin/benchmark_right_100 -repeat=1 -flush_cache=false
-equals "$(awk '$1 == "timed" { print $6; exit }' "$events")" 0.100000
+equals "$(awk '$1 == "timed" { print $6; exit }' "$MOCK_GPU_LOG")" 0.100000
 eventually 10 no_process_left
