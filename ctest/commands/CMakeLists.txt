@@ -4,6 +4,7 @@ find_package(KernelFarm REQUIRED)
 
 kernelfarm_add_sweep(plain FAMILY plain_gemm)
 kernelfarm_add_sweep(host FAMILY host_gemm)
+kernelfarm_add_sweep(scaled FAMILY scaled_dot)
 
 add_library(foreign MODULE foreign.cpp)
 target_compile_features(foreign PRIVATE cxx_std_20)

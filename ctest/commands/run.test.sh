@@ -7,7 +7,7 @@ source "$KERNELFARM_SOURCE/ctest/cmake/scenario.sh"
 save_npy() { printf "\x93NUMPY\x01\x00\x76\x00%-117s\n%b" "{'descr': '|u1', 'fortran_order': False, 'shape': $2}" "$3" >"$1"; }
 values_of() { od -A n -j 128 -t f4 "$1" | xargs; }
 
-configure_for emu-gfx942 '-DKERNELFARM_FILTER=none|wrong|module'
+configure_for emu-gfx942 '-DKERNELFARM_FILTER=none|wrong|module|scaled'
 build
 right=build/bin/benchmark_gemm_none
 
@@ -37,6 +37,14 @@ equals "$(values_of c.npy)" "7 11 16 23"
 succeeds $right -m=1 -n=2 -k=9 -init=2 -verify=0 -output=ones.npy
 did_not_print Verification
 equals "$(values_of ones.npy)" "9 9"
+
+# Two blocks of 32 ones, scaled by 1 x 2 and by 4 x 8.
+save_npy scale_a.npy '(1, 2)' '\0177\0201'
+save_npy scale_b.npy '(1, 2)' '\0200\0202'
+succeeds build/bin/benchmark_scaled_dot_kernel -m=1 -n=1 -k=64 -init=2 -scale_a=scale_a.npy -scale_b=scale_b.npy -output=c.npy
+equals "$(values_of c.npy)" 1088
+exits_with 77 build/bin/benchmark_scaled_dot_kernel -m=1 -n=1 -k=33
+printed '32 does not divide k'
 
 exits_with 1 build/bin/benchmark_gemm_wrong -csv_filename=wrong
 printed 'Verification: FAIL Reproduce: bin/kernelfarm run gemm_wrong -m=3 -n=5 -k=7'
