@@ -87,7 +87,11 @@ Build build_binary(const Recipe& recipe, const Path& folder, double timeout_seco
   }
   build.dependencies = find_dependencies(recipe, folder, build.status, timeout_seconds);
   for (const Path library : recipe.libraries) {
-    if (library.is_absolute() && !std::filesystem::is_directory(library)) build.dependencies.insert(library);
+    if (!library.is_absolute() || std::filesystem::is_directory(library)) continue;
+    build.dependencies.insert(library);
+    std::error_code missing;
+    build.library_times +=
+        std::to_string(std::filesystem::last_write_time(library, missing).time_since_epoch().count()) + " ";
   }
   return build;
 }

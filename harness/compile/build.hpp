@@ -14,6 +14,7 @@ struct Build {
   std::string log;
   std::string object;         ///< the compiler's output, before any link
   Dependencies dependencies;  ///< absolute paths; a change to one calls for another build
+  std::string library_times;  ///< of the files that it links, which are too large to hash
 };
 
 /// Follows a recipe in `folder`, and leaves its binary there on success. Throws when the disk is full, as

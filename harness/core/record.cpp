@@ -20,6 +20,7 @@ KERNELFARM_JSON_FIELDS(CompileResult) {
   field("seconds", self.seconds);
   field("binary", self.binary);
   field("hash", self.hash);
+  field("libraries", self.libraries);
   field("error", self.error);
   field("type_string", self.type_string);
   field("resources", self.resources);

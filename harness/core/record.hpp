@@ -18,6 +18,7 @@ struct CompileResult {
   double seconds = 0;          ///< of CPU, for the compiler's whole process tree
   std::string binary;          ///< relative to the tree; empty after a failure
   std::string hash;            ///< SHA-256 of the binary, or of the error after a failure
+  std::string libraries;       ///< changes with a linked library: a shared one leaves the binary as it was
   std::string error;           ///< the first three `error:` lines, 500 characters at most
   std::string type_string;     ///< how the instance describes itself
   /// registers, spills, shared_bytes, matrix_instructions and the like, where they can be read.

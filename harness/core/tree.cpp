@@ -125,9 +125,9 @@ std::string Tree::fingerprint(const Instance& instance, const CompileResult& com
   const Json& operation = sweep(instance.sweeps.at(0)).operation;
   const Path reference = paths_.reference(instance.family);
   const bool has_reference = operation.contains("reference") && std::filesystem::exists(reference);
-  return sha256(json_text(
-      Json::array({settings_.arch, compile.status, compile.hash, instance.config, instance.derived, operation,
-                   has_reference ? sha256(read_file(reference)) : "", problems(instance)})));
+  return sha256(json_text(Json::array(
+      {settings_.arch, compile.status, compile.hash, compile.libraries, instance.config, instance.derived,
+       operation, has_reference ? sha256(read_file(reference)) : "", problems(instance)})));
 }
 
 Record Tree::new_record(const Instance& instance, const CompileResult& compile) const {

@@ -31,6 +31,13 @@ for generator in Ninja "Unix Makefiles"; do
   configure -G "$generator"
   succeeds cmake --build build
   succeeds run_tests
+  # A shared library leaves the binary as it was, and must still make the record stale.
+  echo 'int inner() { return 1; }' >library/inner.cpp
+  succeeds cmake --build build
+  fails run_tests
+  echo 'int inner() { return 0; }' >library/inner.cpp
+  succeeds cmake --build build
+  succeeds run_tests
   echo 'int outer() { return 1; }' >library/outer.cpp
   succeeds cmake --build build
   fails run_tests

@@ -55,6 +55,7 @@ CompileResult judge_build(const Tree& tree, const Instance& instance, const Reci
   if (result.status == Status::ok) {
     result.binary = binary.lexically_relative(tree.paths().root);
     result.hash = sha256(read_file(binary));
+    if (!build.library_times.empty()) result.libraries = sha256(build.library_times);
   } else {
     std::filesystem::remove(binary);
     result.hash = sha256(result.error);
