@@ -91,8 +91,9 @@ TEST_CASE("slower entrants leave early, baselines stay, and equals tie") {
   const TournamentResult result = device.play({1, 1, 1.2, 3, 0.5}, {false, false, false, true, true});
   CHECK(result.tight);
   CHECK(device.seconds() < 0.4);
-  std::vector<bool> tied;
-  for (const Standing& standing : result.standings) tied.push_back(standing.tied);
+  std::vector<bool> tied(result.standings.size());
+  std::transform(result.standings.begin(), result.standings.end(), tied.begin(),
+                 std::mem_fn(&Standing::tied));
   CHECK(tied == std::vector{true, true, false, false, false});
   CHECK(result.standings[2].latency_ms.samples < 6);
   CHECK(result.standings[3].latency_ms.samples == result.rounds);
