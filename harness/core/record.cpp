@@ -88,6 +88,7 @@ KERNELFARM_JSON_FIELDS(Record) {
   field("fingerprint", self.fingerprint);
   field("device", self.device);
   field("timing_method", self.timing_method);
+  field("harness", self.harness);
   field("reused", self.reused);
   field("runs", self.runs);
 }

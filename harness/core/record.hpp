@@ -85,6 +85,7 @@ struct Record {
   std::string fingerprint;  ///< Tree::fingerprint when the record was made
   std::optional<DeviceIdentity> device;
   std::string timing_method;
+  std::string harness;  ///< tells builds of the harness and the verifier apart
   bool reused = false;
   std::vector<Run> runs;
 };

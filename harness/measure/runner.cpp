@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/hash.hpp"
 #include "measure/gpu_lock.hpp"
 #include "measure/program.hpp"
 #include "measure/trial.hpp"
@@ -12,6 +13,16 @@ namespace {
 
 /// A failure that does not come again may be a race, so its second chance is a harder one.
 constexpr int confirming_rounds = 16;
+
+/// The harness plans launches and judges results, so what another build of it found is not reused.
+std::string harness_stamp(const Tree& tree) {
+  std::string times;
+  for (const Path& file : {executable_path(), tree.paths().verifier()}) {
+    std::error_code missing;
+    times += std::to_string(std::filesystem::last_write_time(file, missing).time_since_epoch().count()) + " ";
+  }
+  return sha256(times);
+}
 
 void summarise_runs(Record& record) {
   const auto failed = std::ranges::find_if(record.runs, is_failure, &Run::status);
@@ -99,6 +110,7 @@ Record Runner::run(const Subject& subject, const std::vector<Json>& problems, co
     record.status = Status::wrong;
     return record;
   }
+  record.harness = harness_stamp(tree_);
   const bool is_program = record.kind == "program";
   record.timing_method = is_program ? "the program's own" : timing_method(subject.target(), options);
   for (const Json& problem : problems.empty() ? std::vector{Json::object()} : problems) {
@@ -113,7 +125,7 @@ Record Runner::run(const Subject& subject, const std::vector<Json>& problems, co
 
 std::optional<Record> Runner::reusable(const Subject& subject) {
   std::optional<Record> record = tree_.current_record(subject.instance(), subject.compile());
-  if (!record || record->status != Status::ok) return std::nullopt;
+  if (!record || record->status != Status::ok || record->harness != harness_stamp(tree_)) return std::nullopt;
   if (record->kind != "program" && record->timing_method != timing_method(subject.target(), {}))
     return std::nullopt;
   if (record->device) {

@@ -43,7 +43,8 @@ void Trial::use(std::shared_ptr<Testbed> testbed) {
 
 void Trial::enqueue(int launches) {
   const std::vector<std::vector<void*>>& rotation = testbed_->rotation();
-  for (int launch = 0; launch < launches; ++launch) launcher_->launch(rotation[launch % rotation.size()]);
+  // The copy that is checked comes last, so that its launch overlaps another as the timed ones do.
+  for (int left = launches - 1; left >= 0; --left) launcher_->launch(rotation[left % rotation.size()]);
 }
 
 void Trial::record_launches(int launches) {

@@ -146,7 +146,16 @@ Worker::Entry Worker::load_and_verify(const Json& request, const RunOptions& opt
   entry.trial =
       std::make_unique<Trial>(*device_, subject, request.at("problem"), request.value("dispatch", Json()));
   allow(std::max(preparation_seconds, entry.timeout));
-  give_testbed(*entry.trial, options);
+  try {
+    give_testbed(*entry.trial, options);
+  } catch (const OutOfDeviceMemory&) {
+    testbeds_.clear();
+    const std::size_t needed = Testbed::memory_needed(entry.trial->operation()->workload(), device_->info());
+    // A problem that should have fitted is a failure: something else holds the memory.
+    if (needed <= device_->info().memory_bytes) throw;
+    throw Unsupported(
+        fmt::format("verifying this problem takes about {} MiB, more than the device has", needed >> 20));
+  }
   allow(entry.timeout);
   const Verdict verdict = entry.trial->verify();
   if (options.verify != verify_nothing) apply(entry.run, verdict);
