@@ -18,6 +18,8 @@ inline bool is_row_major(const kernelfarm_tensor& tensor) {
   return tensor.strides[1] == 1 && tensor.strides[0] >= tensor.shape[1];
 }
 
+/// Runs the algorithm that the library ranks at `Heuristic`, from 0.
+template <int Heuristic>
 class Gemm {
  public:
   Gemm() = default;
@@ -55,21 +57,19 @@ class Gemm {
     if (status_ != CUBLAS_STATUS_SUCCESS) return status_;
     int found = 0;
     note(cublasLtMatmulAlgoGetHeuristic(handle_, operation_, layouts_[1], layouts_[0], layouts_[2],
-                                        layouts_[2], preference_, heuristic + 1, heuristics_, &found));
-    return status_ == CUBLAS_STATUS_SUCCESS && found <= heuristic ? CUBLAS_STATUS_NOT_SUPPORTED : status_;
+                                        layouts_[2], preference_, Heuristic + 1, heuristics_, &found));
+    return status_ == CUBLAS_STATUS_SUCCESS && found <= Heuristic ? CUBLAS_STATUS_NOT_SUPPORTED : status_;
   }
 
   cublasStatus_t launch(void* const* tensors, void* workspace, void* stream) const {
     const float one = 1;
     const float zero = 0;
     return cublasLtMatmul(handle_, operation_, &one, tensors[1], layouts_[1], tensors[0], layouts_[0], &zero,
-                          tensors[2], layouts_[2], tensors[2], layouts_[2], &heuristics_[heuristic].algo,
+                          tensors[2], layouts_[2], tensors[2], layouts_[2], &heuristics_[Heuristic].algo,
                           workspace, workspace_bytes, static_cast<cudaStream_t>(stream));
   }
 
  private:
-  static constexpr int heuristic = 0;
-
   void note(cublasStatus_t status) {
     if (status_ == CUBLAS_STATUS_SUCCESS) status_ = status;
   }
@@ -79,7 +79,7 @@ class Gemm {
   cublasLtMatmulDesc_t operation_ = nullptr;
   cublasLtMatrixLayout_t layouts_[3] = {};
   cublasLtMatmulPreference_t preference_ = nullptr;
-  cublasLtMatmulHeuristicResult_t heuristics_[heuristic + 1] = {};
+  cublasLtMatmulHeuristicResult_t heuristics_[Heuristic + 1] = {};
 };
 
 inline int status_for(kernelfarm_plan* plan, cublasStatus_t status) {

@@ -1,7 +1,7 @@
 // {{KERNEL_NAME}}
 #include "cublaslt_gemm.hpp"
 
-using kernelfarm::cublaslt::Gemm;
+using Gemm = kernelfarm::cublaslt::Gemm<{{HEURISTIC}} - 1>;
 using kernelfarm::cublaslt::status_for;
 
 int kernelfarm_module_version() { return KERNELFARM_MODULE_VERSION; }
