@@ -9,6 +9,9 @@ build
 succeeds run_tests
 printed "timed_1 1 TFLOP/s"
 
+exits_with 2 "$kernelfarm" report build --output-dir CMakeLists.txt
+printed "cannot be the folder of the reports"
+
 fails try_configure "-DGATE=BASELINE;baseline.json"
 printed "BASELINE: there is neither"
 

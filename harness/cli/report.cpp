@@ -46,6 +46,11 @@ int report_command(const Arguments& arguments) {
   Report report = rank_results(load_results({roots.begin(), roots.end()}), metric_named(metric));
   const Tree& first = report.results.trees.front();
   const Path folder = output.empty() ? first.paths().report() : Path(output);
+  std::error_code refusal;
+  std::filesystem::create_directories(folder, refusal);
+  if (refusal)
+    throw InputError(
+        fmt::format("{}: cannot be the folder of the reports: {}", folder.string(), refusal.message()));
   // The workers' cached inputs would take the memory that the finals need.
   for (const Tree& tree : report.results.trees) stop_workers(tree);
   if (roots.size() == 1) write_compilation_results(first);
@@ -55,7 +60,7 @@ int report_command(const Arguments& arguments) {
   const bool sound = hold_finals(report, finals);
   fmt::print("{}", write_reports(report, folder));
   // One shard alone is partial by design. Failures in screening have already failed their own tests.
-  const bool lost_shard = roots.size() > 1 && !report.results.gaps.empty();
+  const bool lost_shard = report.results.merged && !report.results.gaps.empty();
   return sound && !lost_shard ? exit_done : exit_failed;
 }
 

@@ -62,6 +62,7 @@ KERNELFARM_JSON_FIELDS(Sweep) {
   field("sampled_out", self.sampled_out);
   field("sharded_out", self.sharded_out);
   field("selected", self.selected);
+  field("names_digest", self.names_digest);
 }
 
 KERNELFARM_JSON_FIELDS(Instance) {

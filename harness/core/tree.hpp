@@ -48,6 +48,7 @@ struct Sweep {
   std::int64_t sampled_out = 0;
   std::int64_t sharded_out = 0;
   std::int64_t selected = 0;
+  std::uint64_t names_digest = 0;  ///< of the instances of all its shards, which must agree on it
 };
 
 /// instances/<name>/instance.json

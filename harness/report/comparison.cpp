@@ -117,6 +117,7 @@ void compare_instances(Comparison& comparison, const StoredResults& before, cons
       comparison.new_failures.push_back(
           fmt::format("{} is {}: {}", name, status_name(*instance.failure), instance.reason));
     }
+    if (shared && known->second.tested && !instance.tested) comparison.untested.push_back(name);
     if (failed_before && instance.passed && !instance.failure) comparison.fixed.push_back(name);
     if (shared) compare_costs(comparison, name, known->second, instance, options);
     comparison.shared_instances += shared ? 1 : 0;
@@ -128,7 +129,8 @@ void compare_instances(Comparison& comparison, const StoredResults& before, cons
 }  // namespace
 
 std::size_t Comparison::regressions() const {
-  return new_failures.size() + std::ranges::count(winners, Verdict::slower, &TimeChange::verdict) +
+  return new_failures.size() + untested.size() +
+         std::ranges::count(winners, Verdict::slower, &TimeChange::verdict) +
          std::ranges::count(times, Verdict::slower, &TimeChange::verdict) +
          std::ranges::count(costs, true, &CostChange::regression);
 }

@@ -41,6 +41,7 @@ struct Comparison {
   std::size_t added = 0;
   std::size_t removed = 0;
   std::vector<std::string> new_failures;
+  std::vector<std::string> untested;  ///< had a result, and now have none
   std::vector<std::string> fixed;
   std::vector<TimeChange> winners;  ///< each problem's best, whatever its name
   std::vector<TimeChange> times;

@@ -63,7 +63,9 @@ std::string comparison_text(const Comparison& comparison) {
   const std::size_t regressions = comparison.regressions();
   return fmt::format("{} instances in both, {} added, {} removed\n", comparison.shared_instances,
                      comparison.added, comparison.removed) +
-         listing("New failures", comparison.new_failures) + listing("Fixed", comparison.fixed) +
+         listing("New failures", comparison.new_failures) +
+         listing("Not built or not run, so they cannot be cleared", comparison.untested) +
+         listing("Fixed", comparison.fixed) +
          listing("Winners", time_lines(comparison.winners), comparison.winners.size()) +
          instance_times(comparison.times) + cost_listing(comparison.costs) +
          listing("Notes", comparison.notices) +

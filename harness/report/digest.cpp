@@ -89,7 +89,10 @@ std::vector<std::string> caveats(const Report& report) {
   if (std::ranges::none_of(results.entries, ran)) {
     lines.push_back(
         fmt::format("Nothing ran: {}. No kernel was verified or timed.", why_nothing_ran(results)));
-  } else if (target != nullptr && target->emulated) {
+  } else if (target != nullptr && target->emulated &&
+             std::ranges::any_of(results.entries, [&](const Entry& entry) {
+               return ran(entry) && entry.record.kind != "program";
+             })) {
     lines.emplace_back(
         "Kernels ran only under emulation on the CPU: they were verified, and not timed. "
         "A winner is the first verified kernel by name.");

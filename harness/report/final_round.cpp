@@ -185,6 +185,10 @@ class FinalRound {
       record.reason = run.reason = "in the finals: " + figure.reason;
       run.verification.reset();
       run.performance.reset();
+      // Or the next test would reuse the pass, and other finals would forget the failure.
+      if (options_.play && !options_.store.empty()) {
+        write_json(report_.results.trees[entries()[placing->entry].tree].paths().record(record.name), record);
+      }
       const std::vector<Status>& allowed = report_.results.trees.front().settings().allow;
       sound_ = sound_ && std::ranges::find(allowed, figure.status) != allowed.end();
       return;

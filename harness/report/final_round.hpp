@@ -39,8 +39,8 @@ FinalsOutcome play_finals_on_device(const Results& results, const std::vector<st
 struct FinalsOptions {
   TournamentOptions tournament;
   PlayFinals play = play_finals_on_device;  ///< empty uses only what is stored
-  Path store;                               ///< keeps outcomes for later reports; empty keeps none
-  bool rerun = false;                       ///< plays even where a stored outcome is current
+  Path store;          ///< keeps outcomes, and failures go to the records; empty keeps neither
+  bool rerun = false;  ///< plays even where a stored outcome is current
 };
 
 /// Re-times the finalists of every timed contest beside its baselines, and ranks again.

@@ -9,14 +9,16 @@
 namespace kernelfarm {
 namespace {
 
-/// The least is the best. Where the metric is not known (a kernel with no FLOPs), time decides.
-auto order_of(const Report& report, const Placing& placing) {
+double rate_of(const Report& report, const Placing& placing) {
+  if (!placing.performance || report.metric == Metric::time_ms) return 0;
+  return report.metric == Metric::tflops ? placing.performance->tflops : placing.performance->bandwidth_gb_s;
+}
+
+/// The least is the best. Rates decide only where all have one: a program may give just its time.
+auto order_of(const Report& report, const Placing& placing, bool by_rate) {
   const Performance figures = placing.performance.value_or(Performance());
-  double rate = 0;
-  if (report.metric == Metric::tflops) rate = figures.tflops;
-  if (report.metric == Metric::bandwidth_gb_s) rate = figures.bandwidth_gb_s;
-  return std::tuple(!placing.final_ms, !placing.performance, -rate, figures.latency_ms,
-                    std::string_view(report.record(placing).name));
+  return std::tuple(!placing.final_ms, !placing.performance, by_rate ? -rate_of(report, placing) : 0,
+                    figures.latency_ms, -figures.tflops, std::string_view(report.record(placing).name));
 }
 
 }  // namespace
@@ -43,7 +45,10 @@ Report rank_results(Results results, Metric metric) {
       const auto [place, is_new] = places.try_emplace({run.group, run.key, program}, places.size());
       if (is_new) report.contests.push_back({run.group, run.key, program});
       if (run.status != Status::ok || !(program || (run.verification && run.verification->passed))) continue;
-      const bool timed = run.performance && run.performance->latency_ms > 0;
+      // A program that prints two decimals can have a rate and a time of 0.00.
+      const Performance figures = run.performance.value_or(Performance());
+      const bool timed =
+          figures.latency_ms > 0 || (program && (figures.tflops > 0 || figures.bandwidth_gb_s > 0));
       Contest& contest = report.contests[place->second];
       (record.baseline ? contest.baselines : contest.ranking)
           .push_back({entry, index, timed ? run.performance : std::nullopt});
@@ -59,7 +64,11 @@ void rank_again(const Report& report, Contest& contest) {
   const auto failed = [&](const Placing& placing) { return is_failure(report.record(placing).status); };
   std::erase_if(contest.ranking, failed);
   std::erase_if(contest.baselines, failed);
-  std::ranges::sort(contest.ranking, {}, [&](const Placing& placing) { return order_of(report, placing); });
+  const bool by_rate = std::ranges::all_of(contest.ranking, [&](const Placing& placing) {
+    return !placing.performance || rate_of(report, placing) > 0;
+  });
+  std::ranges::sort(contest.ranking, {},
+                    [&](const Placing& placing) { return order_of(report, placing, by_rate); });
   std::ranges::sort(contest.baselines, {},
                     [&](const Placing& placing) -> std::string_view { return report.record(placing).name; });
 }
@@ -82,14 +91,16 @@ std::vector<std::span<const Contest>> contests_by_group(const Report& report) {
 }
 
 std::map<std::string, const Contest*> best_contests(const Report& report) {
-  const auto order = [&](const Contest& contest) {
-    return std::pair(contest.programs, order_of(report, *contest.winner()));
+  const auto beats = [&](const Contest& left, const Contest& right) {
+    const bool by_rate = rate_of(report, *left.winner()) > 0 && rate_of(report, *right.winner()) > 0;
+    return std::pair(left.programs, order_of(report, *left.winner(), by_rate)) <
+           std::pair(right.programs, order_of(report, *right.winner(), by_rate));
   };
   std::map<std::string, const Contest*> best;
   for (const Contest& contest : report.contests) {
     if (contest.winner() == nullptr) continue;
     const Contest*& holder = best[contest.key];
-    if (holder == nullptr || order(contest) < order(*holder)) holder = &contest;
+    if (holder == nullptr || beats(contest, *holder)) holder = &contest;
   }
   return best;
 }

@@ -56,9 +56,9 @@ void add_sweeps(Results& results, const Tree& tree) {
       continue;
     }
     if (known->points != sweep.points || known->problems != sweep.problems ||
-        known->selected + known->sharded_out != sweep.selected + sweep.sharded_out) {
+        known->names_digest != sweep.names_digest) {
       throw InputError(
-          fmt::format("{}: sweep \"{}\" has another space or other problems than in the other "
+          fmt::format("{}: sweep \"{}\" has another space, sample or problems than in the other "
                       "shards; configure all shards alike",
                       tree.paths().root.string(), name));
     }
@@ -134,7 +134,8 @@ Results load_results(const std::vector<Path>& roots) {
       progress.advance();
     }
   }
-  if (roots.size() > 1) note_unfinished_trees(results);
+  results.merged = roots.size() > 1;
+  if (results.merged) note_unfinished_trees(results);
   return results;
 }
 

@@ -31,6 +31,7 @@ struct Results {
   std::vector<Sweep> sweeps;  ///< shards of one sweep are added up
   std::vector<Entry> entries;
   std::vector<std::string> gaps;  ///< each missing or unfinished shard, in words
+  bool merged = false;            ///< several trees were asked for
 };
 
 /// Reads the current records, each name once. A record of an older binary counts as not run.

@@ -28,6 +28,7 @@ void add_stored_row(StoredResults& results, const Json& row) {
   const auto name = row.at("name").get<std::string>();
   StoredRun run{find_status(row.at("status").get<std::string>()), stored_field<std::string>(row, "reason")};
   StoredInstance& instance = results.instances[name];
+  instance.tested = run.status.has_value();
   instance.passed = instance.passed || run.status == Status::ok;
   if (run.status && is_failure(*run.status) && !instance.failure) {
     instance.failure = run.status;

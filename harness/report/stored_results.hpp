@@ -18,6 +18,7 @@ struct StoredRun {
 };
 
 struct StoredInstance {
+  bool tested = false;
   bool passed = false;  ///< on some problem
   std::optional<Status> failure;
   std::string reason;

@@ -224,6 +224,20 @@ TableKernel table_kernel(const Results& results, const Entry& entry, const std::
 
 ExportedTable export_table(const Report& report, const ExportOptions& options) {
   ExportedTable exported;
+  for (const std::string& gap : report.results.gaps) {
+    if (report.results.merged) throw InputError(fmt::format("the table would be partial: {}", gap));
+    exported.warnings.push_back("the table is partial: " + gap);
+  }
+  const auto screened = std::ranges::count_if(report.contests, [](const Contest& contest) {
+    return !contest.programs && !contest.finals && contest.winner() != nullptr &&
+           contest.winner()->performance;
+  });
+  if (screened > 0) {
+    exported.warnings.push_back(
+        fmt::format("{} problems have no current finals, so screening figures chose their winners: run "
+                    "`kernelfarm report` on the GPU first",
+                    screened));
+  }
   exported.table.arch = report.results.trees.front().settings().arch;
   if (const std::vector<std::string> devices = device_names(report.results); !devices.empty()) {
     exported.table.device = devices.front();

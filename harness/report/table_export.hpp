@@ -21,7 +21,7 @@ struct ExportedTable {
   std::vector<std::string> warnings;
 };
 
-/// Only verified kernels enter it: never a baseline or a program.
+/// Only verified kernels enter it: never a baseline or a program. Throws InputError for a merge with gaps.
 ExportedTable export_table(const Report& report, const ExportOptions& options = {});
 
 /// Whether the dispatcher can launch it.

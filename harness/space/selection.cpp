@@ -138,6 +138,7 @@ bool Selection::take(std::size_t space, Point& point, Sampler* sampler) {
 }
 
 void Selection::keep(const Pick& pick) {
+  counts_.names_digest += pick.name_hash;
   if (pick.name_hash % options_.shard.count != options_.shard.index) {
     ++counts_.sharded_out;
     return;

@@ -82,4 +82,15 @@ TEST_CASE("times of different devices are not compared") {
   CHECK(compare_results(before, stored(records), {.times = false}).times.empty());
 }
 
+TEST_CASE("instances that were not run again are named, and are no pass") {
+  const SyntheticTree tree;
+  tree.hold({SyntheticTree::passed("kernel", 1)});
+  std::filesystem::remove(tree.paths().record("kernel"));
+  write_reports(tree.report(), tree.paths().report());
+  const Comparison comparison = compare_results(stored({SyntheticTree::passed("kernel", 1)}),
+                                                read_stored_results(tree.paths().root), {});
+  CHECK(comparison.untested == std::vector<std::string>{"kernel"});
+  CHECK(comparison.regressions() == 1);
+}
+
 }  // namespace kernelfarm

@@ -75,4 +75,13 @@ TEST_CASE("with no GPU screening figures stand, but a broken one is a failure") 
   CHECK(summary(report).find("error 999") != std::string::npos);
 }
 
+TEST_CASE("a failure in the finals goes into the record") {
+  const SyntheticTree tree;
+  tree.hold({SyntheticTree::passed("flaky", 1), SyntheticTree::passed("sound", 2)});
+  Report report = tree.report();
+  CHECK_FALSE(hold_finals(
+      report, {.play = simulated_finals({{"flaky", 0}}), .store = tree.paths().report() / "finals.json"}));
+  CHECK(tree.report().results.entries.at(0).outcome() == "crashed");
+}
+
 }  // namespace kernelfarm

@@ -76,4 +76,20 @@ TEST_CASE("progress gives counts and the time left") {
   CHECK(progress_line("finals", 3, 12, 30) == "finals: 3 of 12, about 1 min 30 s left");
 }
 
+TEST_CASE("programs are ranked by the figures that all of them gave") {
+  const auto winner = [](const Performance& first, const Performance& second) {
+    const SyntheticTree tree("emu-gfx942");
+    std::vector records{SyntheticTree::passed("first", 1), SyntheticTree::passed("second", 1)};
+    records[0].runs[0].performance = first;
+    records[1].runs[0].performance = second;
+    records[0].kind = records[1].kind = "program";
+    tree.hold(records);
+    const Report report = tree.report();
+    CHECK(summary(report).find("not timed") == std::string::npos);
+    return report.record(*report.contests.at(0).winner()).name;
+  };
+  CHECK(winner({0.01, 5}, {0, 20}) == "second");
+  CHECK(winner({2, 5}, {1, 0}) == "second");
+}
+
 }  // namespace kernelfarm

@@ -64,6 +64,10 @@ TEST_CASE("trees that are no shards of one sweep are refused") {
   const SyntheticTree other("sm_90a", "1/2");
   write_json(other.paths().sweep("sweep"), Sweep{.name = "sweep", .points = 7});
   CHECK_REFUSED(merge(other), "another space");
+  Sweep other_sample = Tree(first.paths().root).sweep("sweep");
+  ++other_sample.names_digest;
+  write_json(other.paths().sweep("sweep"), other_sample);
+  CHECK_REFUSED(merge(other), "sample");
 }
 
 }  // namespace kernelfarm

@@ -64,10 +64,15 @@ TEST_CASE("a table holds the winners and a fallback, or the fewest kernels withi
   CHECK_THROWS_AS(export_table(report), InputError);
 }
 
-TEST_CASE("a table with no fallback comes with a warning") {
-  const SyntheticTree tree;
+TEST_CASE("export warns of a lone shard, of no finals and of no fallback, and refuses a merge with a gap") {
+  const SyntheticTree tree("sm_90a", "0/2");
   tree.hold({tuned_kernel(tree, "whole_tiles", false, {1})});
-  CHECK(export_table(tree.report()).warnings.at(0).find("no fallback") != std::string::npos);
+  const std::vector<std::string> warnings = export_table(tree.report()).warnings;
+  CHECK(warnings.at(0).ends_with("shard 1/2 is missing"));
+  CHECK(warnings.at(1).find("no current finals") != std::string::npos);
+  CHECK(warnings.at(2).find("no fallback") != std::string::npos);
+  CHECK_THROWS_AS(export_table(rank_results(load_results({tree.paths().root, tree.paths().root / "lost"}))),
+                  InputError);
 }
 
 TEST_CASE("a cover is as small as the smallest of all subsets") {

@@ -20,7 +20,7 @@ function ratioCell(winner, baseline, scale) {
 function winnersSection(report, show) {
   const decided = report.contests.filter((contest) => contest.winner);
   if (!decided.length) return null;
-  const timed = decided.some((contest) => contest.winner.ms);
+  const timed = decided.some((contest) => contest.winner.ms !== undefined);
   // Only figures from the same interleaved rounds are compared.
   const rivals = (contest) => contest.baselines.filter((baseline) => baseline.low && contest.winner.low);
   const ratios = decided.flatMap((contest) => rivals(contest).map((rival) => rival.ms / contest.winner.ms));
@@ -36,7 +36,7 @@ function winnersSection(report, show) {
         html("span", { class: "small warn" }, contest.warnings.join("; "))),
       timed && [
         html("td", { class: "number" }, figureText(winner.tflops)),
-        html("td", { class: "number" }, figureText(winner.ms), html("div", { class: "faint small" }, winner.ms && interval)),
+        html("td", { class: "number" }, figureText(winner.ms), html("div", { class: "faint small" }, winner.ms !== undefined && interval)),
         html("td", {}, rivals(contest).map((baseline) => ratioCell(winner, baseline, scale)))]);
   };
   const lead = timed

@@ -1,4 +1,4 @@
-const figureKind = (row) => row.ms && (row.low ? (row.tied && row.rank > 1 ? "final, tied" : "final") : "screening");
+const figureKind = (row) => (row.ms === undefined ? null : row.low ? (row.tied && row.rank > 1 ? "final, tied" : "final") : "screening");
 
 const tableColumns = [
   { title: "Instance", value: (row) => row.instance.name, kind: "name" },
