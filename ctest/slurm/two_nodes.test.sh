@@ -66,7 +66,7 @@ printed 'Shard 2 of 4 did not finish.*kernelfarm-slurm rerun'
 equals "$(<jobs/merge.status)" 1
 [[ ! -e jobs/report ]] || fail "a partial report was written"
 
-kernelfarm-slurm rerun jobs --wait >"$log" 2>&1 || true
+succeeds kernelfarm-slurm rerun jobs --wait
 printed 'Shards 2: job.*compile_failed'
 equals "$(outcomes jobs/report)" "$(outcomes build/report)"
 equals "$(outcomes jobs/report | jq length)" 16

@@ -43,11 +43,13 @@ KERNELFARM_HOOK void __asan_handle_no_return() noexcept {}
 // NOLINTEND(readability-identifier-naming)
 
 // Copies of structs and arrays may become calls to the C library, which would check nothing. Inside the code
-// object, these take their place.
+// object, these take their place. Its host code may call them before any emulator is attached.
 KERNELFARM_HOOK void* kernelfarm_copy(void* to, const void* from, unsigned long bytes) asm("memcpy");
 KERNELFARM_HOOK void* kernelfarm_copy(void* to, const void* from, unsigned long bytes) {
-  KERNELFARM_CHECK(from, bytes, access_read)
-  KERNELFARM_CHECK(to, bytes, access_write)
+  if (kernelfarm_emulator.services.check != nullptr) {
+    KERNELFARM_CHECK(from, bytes, access_read)
+    KERNELFARM_CHECK(to, bytes, access_write)
+  }
   void* cursor = to;
   asm volatile("rep movsb" : "+D"(cursor), "+S"(from), "+c"(bytes) : : "memory");
   return to;
@@ -55,7 +57,9 @@ KERNELFARM_HOOK void* kernelfarm_copy(void* to, const void* from, unsigned long 
 
 KERNELFARM_HOOK void* kernelfarm_fill(void* to, int value, unsigned long bytes) asm("memset");
 KERNELFARM_HOOK void* kernelfarm_fill(void* to, int value, unsigned long bytes) {
-  KERNELFARM_CHECK(to, bytes, access_write)
+  if (kernelfarm_emulator.services.check != nullptr) {
+    KERNELFARM_CHECK(to, bytes, access_write)
+  }
   void* cursor = to;
   asm volatile("rep stosb" : "+D"(cursor), "+c"(bytes) : "a"(value) : "memory");
   return to;

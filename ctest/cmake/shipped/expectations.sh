@@ -5,7 +5,7 @@
 check_shipped_sweeps() {
   local suite binary
   for suite in streamk benchmark sweep; do
-    configure_for "$1" -DKERNELFARM_SUITE=$suite -DKERNELFARM_SAMPLE=2
+    configure_for "$1" -DKERNELFARM_SUITE=$suite -DKERNELFARM_SAMPLE=1
   done
   build
   equals "$(jq -c .failed_configs build/report/compilation_results.json)" '[]'

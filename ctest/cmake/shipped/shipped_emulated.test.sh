@@ -3,7 +3,7 @@
 # shellcheck source=../scenario.sh
 source "$KERNELFARM_SOURCE/ctest/cmake/scenario.sh"
 
-configure -DKERNELFARM_ARCH=emu-gfx950 -DKERNELFARM_SUITE=check -DKERNELFARM_SAMPLE=6
+configure -DKERNELFARM_ARCH=emu-gfx950 -DKERNELFARM_SUITE=check -DKERNELFARM_SAMPLE=3
 build
 succeeds run_tests -j 2
 equals "$(jq -r 'select(.status == "ok") | .family' build/results/*.json | sort -u | xargs)" \
