@@ -18,4 +18,4 @@ while read -r name; do
   equals "$name: $(grep -Eo '(global|flat|buffer)_load_\w+' "code/$name" | sort -u | xargs)" "$name: $expected"
 done <build/instances/index.txt
 
-equals "$(sha256sum code/* | cut -d ' ' -f 1 | sort -u | wc -l)" 18
+equals "$(sha256sum code/* | cut -d ' ' -f 1 | sort -u | wc -l)" 23

@@ -110,17 +110,28 @@ class BlockProduct {
     arch::schedule_boundary();
   }
 
-  /// Intrawave: each step's reads run under the matrix instructions of the step before. `fragments` holds the
-  /// first step on entry, and the last, not yet multiplied, on return.
-  KERNELFARM_DEVICE void advance_to_last_step(Fragments& fragments, SharedAddress stage) {
-    KERNELFARM_UNROLL(unrolled_steps)
-    for (int step = 1; step < steps; ++step) {
+  /// Multiplies `fragments`, and replaces them with those of `step`. The reads run under the matrix
+  /// instructions, unless two sets of fragments would not fit the registers. `Stores` and `Loads` were just
+  /// issued.
+  template <int Stores = 0, int Loads = 0>
+  KERNELFARM_DEVICE void multiply_and_read(Fragments& fragments, SharedAddress stage, int step) {
+    if constexpr (sizeof(Fragments) > 96 * sizeof(unsigned)) {
+      multiply(fragments);
+      arch::schedule_boundary();
+      read(fragments, stage, step);
+    } else {
       Fragments next;
       read(next, stage, step);
       multiply(fragments);
-      interleave<true>();
+      interleave<true, Stores, Loads>();
       fragments = next;
     }
+  }
+
+  /// Intrawave: `fragments` holds the first step on entry, and the last, not yet multiplied, on return.
+  KERNELFARM_DEVICE void advance_to_last_step(Fragments& fragments, SharedAddress stage) {
+    KERNELFARM_UNROLL(unrolled_steps)
+    for (int step = 1; step < steps; ++step) multiply_and_read(fragments, stage, step);
   }
 
   /// Interwave: a wave reads a step, then multiplies it at raised priority. Barriers keep the waves of a

@@ -125,16 +125,11 @@ KERNELFARM_DEVICE void run_double_buffered(Product& product, Loaders& loaders, S
     arch::barrier();
     if constexpr (Direct) {
       if (iteration + 1 < end) loaders.copy(shared + other, iteration + 1);
-    }
-    typename Product::Fragments first;
-    product.read(first, shared + current, 0);
-    if constexpr (!Direct) {
+    } else {
       loaders.commit(registers, shared + other);
       loaders.fetch(registers, smaller(iteration + 2, end - 1));
     }
-    product.multiply(fragments);
-    Product::template interleave<true, Registers::stores, Registers::loads>();
-    fragments = first;
+    product.template multiply_and_read<Registers::stores, Registers::loads>(fragments, shared + current, 0);
     product.advance_to_last_step(fragments, shared + current);
     current = other;
   }
