@@ -44,6 +44,7 @@ struct FieldReader {
 
 }  // namespace kernelfarm
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 /// Defines to_json and from_json for `Type`. The block that follows is the body of its field list, and
 /// sees `field` and `self`.
 #define KERNELFARM_JSON_FIELDS(Type)                                                          \
@@ -53,3 +54,4 @@ struct FieldReader {
   void from_json(const Json& json, Type& self) { fields_of_##Type(FieldReader{json}, self); } \
   template <class Visitor, class Self>                                                        \
   static void fields_of_##Type(const Visitor& field, Self& self)
+// NOLINTEND(bugprone-macro-parentheses)
