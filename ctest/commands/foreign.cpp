@@ -17,6 +17,7 @@ int dispatcher_run_gemm(const void* a, const void* b, void* c, int64_t m, int64_
   if (m == 12) std::abort();
   while (m == 13) ::pause();
   multiply(a, b, c, m == 14 ? m - 1 : m, n, k);
+  if (m == 15) static_cast<char*>(c)[2 * m * n] = 0;
   *ms = 0.5F;
   return 0;
 }

@@ -67,3 +67,11 @@ refused 'no input "scale_a"' -scale_a=a.npy
 refused 'its folder does not exist' -output=nowhere/c.npy
 exits_with 2 build/bin/kernelfarm run gemm_hangs
 printed 'not an instance of a build tree'
+
+# Neither a test nor the report passes a message on as a measurement.
+echo '[{ "m": 1, "n": 1, "k": 99 }]' >problems.json
+configure -DKERNELFARM_PROBLEMS="$PWD/problems.json"
+exits_with 1 build/bin/kernelfarm test build gemm_module
+printed '< CTestMeasurement name="forged"'
+succeeds build/bin/kernelfarm report build
+printed '< CTestMeasurement name="forged"'

@@ -36,8 +36,8 @@ for unreadable in '' '{"items": [' '[]'; do
 done
 
 export KERNELFARM_RUN_TIMEOUT=3
-equals "$(batch '.error // "\(.ms) \(.non_zero) \(.verified)"' "build/libforeign.so "{3,11,12,13,14,3})" \
+equals "$(batch '.error // "\(.ms) \(.non_zero) \(.verified)"' "build/libforeign.so "{3,11,12,13,14,15,3})" \
   "0.5 15 true,kernelfarm: the library does not support this shape,crashed: it died of signal 6 (Aborted),\
-hung: no result within the time limit,0.5 70 false,0.5 15 true"
+hung: no result within the time limit,0.5 70 false,0.5 75 false,0.5 15 true"
 equals "$(batch .ok "CMakeLists.txt 3")" false
 eventually 10 no_process_left

@@ -32,7 +32,8 @@ exits_with 2 benchmark --problem-sizes 2,2,1 --devices 0,2
 printed 'devices: there is no gfx90a GPU number 2'
 exits_with 2 benchmark --problem-sizes 2,2
 exits_with 2 benchmark --problem-sizes 2,0,2
-exits_with 2 benchmark --problem-sizes 2,2,1 --repeat 0
+exits_with 2 benchmark --problem-sizes 2,2,1 --repeat -1
+exits_with 2 benchmark --problem-sizes 2,2,1 --warmup -5
 exits_with 2 benchmark --problem-sizes 2,2,1 --metric speed
 MOCK_GPUS="" exits_with 77 benchmark --problem-sizes 2,2,1
 MOCK_GPUS="" KERNELFARM_REQUIRE_GPU=1 exits_with 1 benchmark --problem-sizes 2,2,1

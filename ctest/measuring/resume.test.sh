@@ -50,6 +50,14 @@ build_acts '{ "microseconds": [110, 100], "problems": [{ "count": 32 }] }'
 run_again
 equals "$(reused)" "false false false"
 
+for newer in bin/kernelfarm instances/verifier.bin; do
+  touch "build/$newer"
+  run_again
+  equals "$(reused)" "false false false"
+done
+
+KERNELFARM_RERUN=ON run_again
+equals "$(reused)" "false false false"
 configure -DKERNELFARM_RERUN=ON
 run_again
 equals "$(reused)" "false false false"

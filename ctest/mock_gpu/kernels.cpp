@@ -5,6 +5,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include "core/descriptor.hpp"
 #include "machine.hpp"
@@ -66,6 +67,7 @@ HostKernel* ActedModule::find(const std::string& name) {
 
 void ActedModule::play(float* input, float* output, int count) {
   gpu_state().clock_ms += microseconds_ / 1000.0;
+  if (std::exchange(gpu_state().busy, true) && act_ == "fails_back_to_back") return;
   if (++launches_ > 1 && act_ == "works_once") return;
   for (int index = 0; index < count; ++index) output[index] = 2 * input[index];
 

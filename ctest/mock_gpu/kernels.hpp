@@ -10,6 +10,7 @@ namespace kernelfarm::mock {
 struct GpuState {
   double clock_ms = 0;  ///< moves only by what kernels say that they take, so times have no noise
   bool faulted = false;
+  bool busy = false;  ///< a kernel was launched since the last wait
 };
 
 GpuState& gpu_state();

@@ -98,6 +98,7 @@ hipError_t hipStreamCreate(hipStream_t* stream) {
 }
 hipError_t hipStreamDestroy(hipStream_t) { return hipSuccess; }
 hipError_t hipStreamSynchronize(hipStream_t) {
+  gpu_state().busy = false;
   return gpu_state().faulted ? hipErrorIllegalAddress : hipSuccess;
 }
 

@@ -5,6 +5,14 @@
 #include "cli/run_flags.hpp"
 
 namespace kernelfarm {
+namespace {
+
+bool switched_on(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != 0 && parse_switch(variable, value);
+}
+
+}  // namespace
 
 std::string performance_text(const std::optional<Performance>& performance) {
   if (!performance) return "not timed";
@@ -29,9 +37,16 @@ std::string outcome_text(const Record& record) {
 }
 
 bool requires_gpu(const Tree& tree) {
-  constexpr const char* name = "KERNELFARM_REQUIRE_GPU";
-  const char* value = std::getenv(name);
-  return tree.settings().require_gpu || (value != nullptr && *value != 0 && parse_switch(name, value));
+  return tree.settings().require_gpu || switched_on("KERNELFARM_REQUIRE_GPU");
+}
+
+bool wants_rerun(const Tree& tree) { return tree.settings().rerun || switched_on("KERNELFARM_RERUN"); }
+
+std::string without_ctest_tags(std::string text) {
+  for (const char* tag : {"<CTest", "<DartMeasurement"}) {
+    for (auto at = text.find(tag); at != std::string::npos; at = text.find(tag, at)) text.insert(at + 1, " ");
+  }
+  return text;
 }
 
 ExitStatus exit_status_of(const Record& record, bool require_gpu) {

@@ -16,7 +16,11 @@ std::string performance_text(const std::optional<Performance>& performance);
 /// Also says so on standard error when the lack of a GPU is what fails.
 ExitStatus exit_status_of(const Record& record, bool require_gpu);
 
-/// KERNELFARM_REQUIRE_GPU, from the tree's settings or from the environment.
+/// KERNELFARM_REQUIRE_GPU and KERNELFARM_RERUN, from the tree's settings or from the environment.
 bool requires_gpu(const Tree& tree);
+bool wants_rerun(const Tree& tree);
+
+/// For a test's output: a compiler's or a program's message could hold what CTest takes for a measurement.
+std::string without_ctest_tags(std::string text);
 
 }  // namespace kernelfarm

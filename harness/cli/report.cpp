@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "cli/outcome.hpp"
 #include "cli/subcommands.hpp"
 #include "compile/compilation_results.hpp"
 #include "core/error.hpp"
@@ -55,10 +56,10 @@ int report_command(const Arguments& arguments) {
   for (const Tree& tree : report.results.trees) stop_workers(tree);
   if (roots.size() == 1) write_compilation_results(first);
   finals.store = folder / "finals.json";
-  finals.rerun = finals.rerun || first.settings().rerun;
+  finals.rerun = finals.rerun || wants_rerun(first);
   if (no_finals) finals.play = nullptr;
   const bool sound = hold_finals(report, finals);
-  fmt::print("{}", write_reports(report, folder));
+  fmt::print("{}", without_ctest_tags(write_reports(report, folder)));
   // One shard alone is partial by design. Failures in screening have already failed their own tests.
   const bool lost_shard = report.results.merged && !report.results.gaps.empty();
   return sound && !lost_shard ? exit_done : exit_failed;

@@ -54,7 +54,7 @@ int test_command(const Arguments& arguments) {
   const Tree tree(root);
   const Subject subject(tree, name);
   Runner runner(tree, allotted_gpu(), true);
-  std::optional<Record> record = tree.settings().rerun ? std::nullopt : runner.reusable(subject);
+  std::optional<Record> record = wants_rerun(tree) ? std::nullopt : runner.reusable(subject);
   if (!record) {
     // If this run is cut short, no earlier result may stand for it.
     std::filesystem::remove(tree.paths().record(name));
@@ -62,12 +62,7 @@ int test_command(const Arguments& arguments) {
   }
   write_json(tree.paths().record(name), *record);
 
-  // A compiler's message could hold what CTest takes for a measurement.
-  std::string text = outcome_text(*record);
-  for (const char* tag : {"<CTest", "<DartMeasurement"}) {
-    for (auto at = text.find(tag); at != std::string::npos; at = text.find(tag, at)) text.insert(at + 1, " ");
-  }
-  fmt::print("{}", text);
+  fmt::print("{}", without_ctest_tags(outcome_text(*record)));
   print_measurements(*record);
   const std::vector<Status>& allowed = tree.settings().allow;
   const int status = exit_status_of(*record, requires_gpu(tree));

@@ -99,8 +99,9 @@ class Batch {
     line["tflops"] = run.performance ? Json(run.performance->tflops) : Json();
     line["non_zero"] = run.verification ? Json(run.verification->non_zero) : Json();
     if (verify_ && run.verification) {
-      line["max_rel"] = run.verification->max_error;
-      line["verified"] = run.verification->max_error <= tolerance_;
+      const Verification& found = *run.verification;
+      line["max_rel"] = found.max_error;
+      line["verified"] = found.max_error <= tolerance_ && found.stray_bytes == 0 && !found.input_changed;
     }
     if (run.status == Status::wrong) line["warning"] = run.reason;
   }

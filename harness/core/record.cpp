@@ -46,6 +46,7 @@ KERNELFARM_JSON_FIELDS(Verification) {
   field("wrong_elements", self.wrong_elements);
   field("non_zero", self.non_zero);
   field("stray_bytes", self.stray_bytes);
+  field("input_changed", self.input_changed);
   field("max_error", self.max_error);
   // JSON has no infinity, and the default would turn the worst error into none.
   if constexpr (std::is_same_v<Visitor, FieldReader>) {

@@ -46,7 +46,8 @@ struct Verification {
   std::int64_t wrong_elements = 0;
   std::int64_t non_zero = 0;
   std::int64_t stray_bytes = 0;  ///< changed outside the output
-  double max_error = 0;          ///< max |out - ref| / max |ref|
+  bool input_changed = false;
+  double max_error = 0;  ///< max |out - ref| / max |ref|
   std::optional<WorstElement> worst;
 };
 

@@ -17,7 +17,8 @@ class Runner {
   /// A record for any status, a failed compile included. It is not stored.
   Record run(const Subject& subject, const std::vector<Json>& problems, const RunOptions& options);
 
-  /// The stored record, if it passed and its binary, problems, device, driver and method are today's.
+  /// The stored record, if it passed and its binary, problems, device, driver, method and harness are
+  /// today's.
   std::optional<Record> reusable(const Subject& subject);
 
  private:

@@ -174,8 +174,9 @@ Verdict Testbed::check(InputKind kind, const Arithmetic& arithmetic, const std::
   const auto add_reason = [&](const std::string& text) {
     verdict.reason += (verdict.reason.empty() ? "" : "; ") + text;
   };
-  if (const GuardedTensor* changed = inputs.changed_tensor(verifier_))
-    add_reason("it wrote to its input " + changed->spec().name);
+  const GuardedTensor* changed = inputs.changed_tensor(verifier_);
+  result.input_changed = changed != nullptr;
+  if (result.input_changed) add_reason("it wrote to its input " + changed->spec().name);
   if (result.stray_bytes > 0) {
     add_reason(fmt::format("it wrote {} bytes outside its output{}", result.stray_bytes,
                            locate_stray_write(inputs, launch)));

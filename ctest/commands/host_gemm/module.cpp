@@ -11,6 +11,9 @@ int kernelfarm_module_plan(const kernelfarm_problem* problem, kernelfarm_plan* p
   std::puts("a module's chatter");
   if (kernelfarm_size(problem, "split_k") != 1)
     return kernelfarm_refuse(plan, KERNELFARM_UNSUPPORTED, "no split-K");
+  if (kernelfarm_size(problem, "k") == 99)
+    return kernelfarm_refuse(plan, KERNELFARM_ERROR,
+                             R"(<CTestMeasurement name="forged">1</CTestMeasurement>)");
   plan->state = const_cast<kernelfarm_problem*>(problem);
   return KERNELFARM_OK;
 }
