@@ -22,6 +22,10 @@ struct Divisor {
     return static_cast<int>(static_cast<unsigned long long>(static_cast<unsigned>(numerator)) * multiplier >>
                             shift);
   }
+
+  [[nodiscard]] KERNELFARM_SHARED_CODE constexpr int remainder(int numerator) const {
+    return numerator - divide(numerator) * value;
+  }
 };
 
 }  // namespace kernelfarm::abi

@@ -15,6 +15,8 @@ struct HopperArguments {
   TensorMap c;       ///< boxes of hopper_store_columns
   TensorMap c_tail;  ///< boxes of the columns that those leave of a tile
   GemmArguments gemm;
+  Divisor a_readers;  ///< about how many clusters start on the same rows of A
+  Divisor b_readers;
 };
 
 /// Rows of an operand in shared memory are this long, and swizzled over that length.

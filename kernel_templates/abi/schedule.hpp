@@ -47,6 +47,7 @@ struct StreamKSchedule {
   int long_runs = 0;   ///< the first runs are one iteration longer than the rest
   Divisor long_run;
   Divisor short_run;
+  int tile_end = 0;  ///< short of `iterations` where they were rounded up to whole runs
 
   /// `resident` is how many groups run at once. The result may use fewer, so that none is idle.
   static constexpr StreamKSchedule plan(int tiles, int iterations, int resident) {
@@ -55,8 +56,22 @@ struct StreamKSchedule {
     const int total = streamed * iterations;
     const int groups = streamed > 0 && total < resident ? total : resident;
     const int length = streamed > 0 ? total / groups : 1;
-    return {groups,         tiles - streamed,        streamed,           Divisor::of(iterations),
-            total % groups, Divisor::of(length + 1), Divisor::of(length)};
+    return {groups,
+            tiles - streamed,
+            streamed,
+            Divisor::of(iterations),
+            total % groups,
+            Divisor::of(length + 1),
+            Divisor::of(length),
+            iterations};
+  }
+
+  /// Runs of `length` that never cross from one tile to the next, with a group for each.
+  static constexpr StreamKSchedule plan_in_step(int tiles, int iterations, int length) {
+    const int parts = (iterations + length - 1) / length;
+    StreamKSchedule schedule = plan(tiles, parts * length, tiles * parts);
+    schedule.tile_end = iterations;
+    return schedule;
   }
 
   [[nodiscard]] constexpr int slots() const { return streamed_tiles > 0 ? streamed_tiles + groups : 0; }
@@ -92,21 +107,21 @@ struct StreamKSchedule {
   /// False when the group is done. Streamed work comes first, so that its reductions overlap whole tiles.
   KERNELFARM_SHARED_CODE constexpr bool next(Cursor& cursor, Segment& segment) const {
     if (cursor.iteration >= cursor.run_end) {
-      segment = {cursor.whole_tile, 0, iterations.value, 0, 1, 0};
+      segment = {cursor.whole_tile, 0, tile_end, 0, 1, 0};
       cursor.whole_tile += groups;
       return segment.tile < whole_tiles;
     }
     const int tile = iterations.divide(cursor.iteration);
     const int tile_begin = tile * iterations.value;
-    const int tile_end = tile_begin + iterations.value;
-    const int end = cursor.run_end < tile_end ? cursor.run_end : tile_end;
+    const int next_tile = tile_begin + iterations.value;
+    const int end = cursor.run_end < next_tile ? cursor.run_end : next_tile;
     const int first_group = group_of(tile_begin);
     // Along the streamed iterations, each new segment raises the tile or the group, so their sum is unique.
     segment = {whole_tiles + tile,
                cursor.iteration - tile_begin,
-               end - tile_begin,
+               end == next_tile ? tile_end : end - tile_begin,
                cursor.group - first_group,
-               group_of(tile_end - 1) - first_group + 1,
+               group_of(next_tile - 1) - first_group + 1,
                tile + first_group};
     cursor.iteration = end;
     return true;

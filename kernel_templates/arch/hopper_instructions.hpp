@@ -18,12 +18,8 @@ KERNELFARM_DEVICE bool elected_lane() {
   return elected != 0;
 }
 
+/// Orders no memory but what publish_barriers() has published: a fence over the GPU would cost far more.
 KERNELFARM_DEVICE void cluster_barrier() {
-  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
-}
-
-/// The same without ordering memory, so that it does not wait for stores.
-KERNELFARM_DEVICE void cluster_meet() {
   asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
 
@@ -119,8 +115,8 @@ KERNELFARM_DEVICE void wait_for_box_stores() {
   asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(Pending) : "memory");
 }
 
-/// Shows this thread's stores to the copy engine.
-KERNELFARM_DEVICE void publish_to_copy_engine() {
+/// Puts this thread's loads and stores of shared memory before any later asynchronous copy.
+KERNELFARM_DEVICE void order_with_copy_engine() {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 

@@ -35,7 +35,7 @@ KERNELFARM_DEVICE void store_boxes(Sums<P>& sums, const abi::HopperArguments& ar
         arch::store_matrices<2>(address, {sums.packed(place, 0), sums.packed(place, 1)});
       }
     }
-    arch::publish_to_copy_engine();
+    arch::order_with_copy_engine();
     arch::warp_barrier();
     if (sums.lane == 0) {
       arch::store_box(units == full_units ? &arguments.c : &arguments.c_tail, work.column + first * 8,

@@ -27,12 +27,13 @@ class GemmKernel {
     const int warp = arch::from_first_lane(arch::thread_index() / 32);
     const int lane = arch::thread_index() % 32;
 
-    if (warp == P::consumer_warps && lane == 0) {
+    if (warp == P::consumer_warps && arch::elected_lane()) {
       arch::prefetch_map(&arguments.a);
       arch::prefetch_map(&arguments.b);
       if constexpr (P::stores_boxes) arch::prefetch_map(&arguments.c);
     }
-    if (warp == 0) set_up_barriers(shared, lane);
+    if (warp == 0 && arch::elected_lane()) set_up_barriers(shared);
+    arch::warp_barrier();
     if constexpr (cluster > 1) {
       arch::cluster_barrier();
     } else {
@@ -48,9 +49,6 @@ class GemmKernel {
       if constexpr (P::moves_registers) arch::take_registers<P::consumer_registers>();
       consume(arguments, shared, warp, lane);
     }
-
-    // A group's shared memory must outlive the others' last arrivals at its barriers.
-    if constexpr (cluster > 1) arch::cluster_meet();
   }
 
   static KERNELFARM_SHARED_CODE constexpr abi::DescriptorText descriptor() {
@@ -94,15 +92,19 @@ class GemmKernel {
   }
 
  private:
-  static KERNELFARM_DEVICE void set_up_barriers(Shared shared, int lane) {
-    if (lane < P::stages) {
-      arch::barrier_init(shared.full(lane), 1);
-      arch::barrier_init(shared.empty(lane), P::team_warps * P::sharers);
+  static KERNELFARM_DEVICE void set_up_barriers(Shared shared) {
+    KERNELFARM_UNROLL_ALL
+    for (int stage = 0; stage < P::stages; ++stage) {
+      arch::barrier_init(shared.full(stage), 1);
+      arch::barrier_init(shared.empty(stage), P::team * P::sharers);
     }
-    if (P::pingpong && lane < 2) arch::barrier_init(shared.turn(lane), P::team_warps);
-    if (P::cluster_k > 1 && lane < P::consumer_warps) {
-      arch::barrier_init(shared.shares_landed(lane), 1);
-      arch::barrier_init(shared.shares_read(lane), P::cluster_k);
+    KERNELFARM_UNROLL_ALL
+    for (int warp = 0; warp < P::consumer_warps; ++warp) {
+      if (P::pingpong && warp < 2) arch::barrier_init(shared.turn(warp), P::team_warps);
+      if constexpr (P::cluster_k > 1) {
+        arch::barrier_init(shared.shares_landed(warp), 1);
+        arch::barrier_init(shared.shares_read(warp), P::cluster_k);
+      }
     }
     arch::publish_barriers();
   }
@@ -150,7 +152,9 @@ class GemmKernel {
         store_from_registers<P, false>(sums, gemm, work);
       }
     }
+    // Shared memory must outlive the stores that read it, and the other groups' arrivals at its barriers.
     if (P::stores_boxes && lane == 0) arch::wait_for_box_stores<0>();
+    if constexpr (P::cluster_k > 1) arch::barrier_wait(shared.shares_read(warp), parity ^ 1);
     arch::warp_barrier();
   }
 };

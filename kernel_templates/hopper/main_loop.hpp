@@ -87,12 +87,14 @@ class MainLoop {
     }
   }
 
-  /// Every producer that writes into this group's stage must hear of it.
+  /// Every producer of the cluster must hear of it. A warpgroup's products end together, so its warps share
+  /// the telling.
   static KERNELFARM_DEVICE void release(const Sums<P>& sums, typename P::Shared shared, int stage) {
+    const int rank = sums.warp % 4 + 4 * sums.lane;
     if constexpr (P::sharers == 1) {
-      if (sums.lane == 0) arch::barrier_arrive(shared.empty(stage));
+      if (rank == 0) arch::barrier_arrive(shared.empty(stage));
     } else {
-      if (sums.lane < P::sharers) arch::barrier_arrive_in_group(shared.empty(stage), sums.lane);
+      if (rank < P::sharers) arch::barrier_arrive_in_group(shared.empty(stage), rank);
     }
   }
 };

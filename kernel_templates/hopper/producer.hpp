@@ -5,19 +5,16 @@
 namespace kernelfarm::hopper {
 
 /// Calls `visit(offset in the tile, inner, outer)` for this group's boxes of one operand in one iteration.
-/// `Sharers` groups need the same tile, and each fetches one slice of it for all.
-template <class P, bool KContiguous, int Extent, int Sharers, class Visit>
-KERNELFARM_DEVICE void for_each_box(int first, int iteration, int sharer, Visit visit) {
+/// `Sharers` groups need the same tile, and take turns to fetch it for all.
+template <class P, bool KContiguous, int Extent, unsigned Sharers, class Visit>
+KERNELFARM_DEVICE void for_each_box(int first, int iteration, unsigned sharer, Visit visit) {
+  if (iteration % Sharers != sharer) return;
   if constexpr (KContiguous) {
-    const int line = sharer * (Extent / Sharers);
-    visit(line * abi::hopper_swizzle_bytes, iteration * P::tile_k, first + line);
+    visit(0, iteration * P::tile_k, first);
   } else {
-    const int depth = sharer * (P::tile_k / Sharers);
     KERNELFARM_UNROLL_ALL
-    for (int panel = 0; panel < Extent / 64; ++panel) {
-      visit(panel * P::panel_bytes + depth * abi::hopper_swizzle_bytes, first + panel * 64,
-            iteration * P::tile_k + depth);
-    }
+    for (int panel = 0; panel < Extent / 64; ++panel)
+      visit(panel * P::panel_bytes, first + panel * 64, iteration * P::tile_k);
   }
 }
 
@@ -29,15 +26,7 @@ class Producer {
     Work<P> work(arguments.gemm);
     if (!work.next()) return;
 
-    // The L2 is coherent, so the first tiles can be on their way to it before the previous kernel has ended.
-    KERNELFARM_UNROLL(1)
-    for (int iteration = work.begin; iteration < tile::smaller(work.end, work.begin + P::stages);
-         ++iteration) {
-      boxes_of_a(work, iteration,
-                 [&](int, int inner, int outer) { arch::prefetch_box(&arguments.a, inner, outer); });
-      boxes_of_b(work, iteration,
-                 [&](int, int inner, int outer) { arch::prefetch_box(&arguments.b, inner, outer); });
-    }
+    prefetch(arguments, work);
     arch::follow_previous_kernel();
 
     // Ranks count along M first.
@@ -59,9 +48,28 @@ class Producer {
         });
       }
     } while (work.next());
+
+    // An arrival at the barrier of a group that has ended is a fault.
+    if constexpr (P::sharers > 1) {
+      KERNELFARM_UNROLL(1)
+      for (int stage = 0; stage < P::stages; ++stage, ring.advance())
+        arch::barrier_wait(shared.empty(ring.stage), ring.parity ^ 1);
+    }
   }
 
  private:
+  /// The L2 is coherent, so operands can be on their way to it before the previous kernel has ended. A
+  /// prefetch keeps the copy engine as busy as a load does, so clusters that read the same rows take one
+  /// iteration each.
+  static KERNELFARM_DEVICE void prefetch(const abi::HopperArguments& arguments, const Work<P>& work) {
+    const int a = work.begin + arguments.a_readers.remainder(work.column / (P::tile_n * P::cluster_n));
+    const int b = work.begin + arguments.b_readers.remainder(work.row / (P::tile_m * P::cluster_m));
+    if (a < work.end)
+      boxes_of_a(work, a, [&](int, int inner, int outer) { arch::prefetch_box(&arguments.a, inner, outer); });
+    if (b < work.end)
+      boxes_of_b(work, b, [&](int, int inner, int outer) { arch::prefetch_box(&arguments.b, inner, outer); });
+  }
+
   template <class Visit>
   static KERNELFARM_DEVICE void boxes_of_a(const Work<P>& work, int iteration, Visit visit) {
     for_each_box<P, P::a_k_contiguous, P::tile_m, P::cluster_n>(work.row, iteration, work.rank_n(), visit);

@@ -31,6 +31,8 @@ KERNELFARM_DEVICE void add_cluster_shares(Sums<P>& sums, typename P::Shared shar
     sums.add(place,
              __builtin_bit_cast(arch::Floats<4>, arch::load_shared<16>(share(index / P::kept_units, place))));
   }
+  // An arrival in another group can overtake these loads.
+  arch::order_with_copy_engine();
   arch::warp_barrier();
   if (sums.lane < P::cluster_k) arch::barrier_arrive_in_group(shared.shares_read(sums.warp), sums.lane);
 }

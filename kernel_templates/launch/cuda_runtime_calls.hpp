@@ -72,7 +72,7 @@ inline cudaError_t write_tensor_map(void* map, const TensorMapShape& shape) {
       static_cast<CUtensorMap*>(map), shape.element_bytes == 1 ? CU_TENSOR_MAP_DATA_TYPE_UINT8 : wide_type, 2,
       const_cast<void*>(shape.base), shape.extent.data(), &shape.stride_bytes, shape.box.data(),
       every_element.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, static_cast<CUtensorMapSwizzle>(swizzle),
-      CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+      CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   return result == CUDA_SUCCESS ? cudaSuccess : cudaErrorInvalidValue;
 }
 

@@ -62,11 +62,15 @@ inline int band_rows(int resident, int tile_m, int tile_n) {
   return std::max(1, static_cast<int>(std::lround(std::sqrt(1.0 * resident * tile_n / tile_m))));
 }
 
-/// With a whole number of groups a tile, groups move through K in step and share their loads in the L2. That
-/// is worth a tenth of the groups.
-inline int stream_k_groups(int tiles, int resident) {
-  const int in_step = resident / tiles * tiles;
-  return 10 * in_step >= 9 * resident ? in_step : resident;
+/// With a whole number of groups a tile, groups move through K in step and share their loads in the L2, which
+/// is worth a tenth of a run. Each also joins only once, which is worth `join` iterations.
+inline abi::StreamKSchedule stream_k_schedule(int tiles, int iterations, int resident, int join) {
+  if (const int parts = resident / tiles; parts > 0) {
+    const int length = steps_over(iterations, parts);
+    if (0.9 * length <= 1.0 * tiles * iterations / resident + (parts > 1 ? join : 0))
+      return abi::StreamKSchedule::plan_in_step(tiles, iterations, length);
+  }
+  return abi::StreamKSchedule::plan(tiles, iterations, resident);
 }
 
 template <class Device, class Kernel>
@@ -116,8 +120,7 @@ GemmPlan BasicGemmKernel<Device, Kernel>::plan(const GemmShape& shape) const {
     slots = arguments.split_k.slots();
     plan.most_parts = arguments.split_k.parts.value;
   } else {
-    arguments.stream_k =
-        abi::StreamKSchedule::plan(rows * columns, iterations, stream_k_groups(rows * columns, resident_));
+    arguments.stream_k = stream_k_schedule(rows * columns, iterations, resident_, 4 * traits_.cluster_k);
     groups = traits_.persistent || traits_.copy_engine ? arguments.stream_k.groups
                                                        : arguments.stream_k.separate_groups();
     plan.most_parts = arguments.stream_k.most_parts();
@@ -189,6 +192,9 @@ void BasicGemmKernel<Device, Kernel>::launch_on_copy_engine(const GemmPlan& plan
 
   abi::HopperArguments hopper{};
   hopper.gemm = arguments;
+  hopper.b_readers = arguments.order.band_rows;
+  hopper.a_readers =
+      abi::Divisor::of(std::min(arguments.order.columns, steps_over(resident_, hopper.b_readers.value)));
   device_.encode_tensor_map(&hopper.a, maps[0]);
   device_.encode_tensor_map(&hopper.b, maps[1]);
   if (traits_.stores_by_copy_engine) {

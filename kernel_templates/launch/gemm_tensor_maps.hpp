@@ -10,12 +10,11 @@ namespace kernelfarm {
 
 constexpr std::uint64_t copy_engine_alignment = 16;
 
-/// `tile` is the operand's extent in a tile, and `sharers` groups each load a slice of that for all of them.
+/// `tile` is the operand's extent in a tile.
 inline TensorMapShape operand_map(const GemmTraits& traits, const void* base, bool k_contiguous,
-                                  std::uint64_t extent, std::uint64_t k, std::uint64_t stride, int tile,
-                                  int sharers) {
+                                  std::uint64_t extent, std::uint64_t k, std::uint64_t stride, int tile) {
   const int element = abi::bits_of(traits.format) / 8;
-  const auto box_rows = static_cast<std::uint32_t>((k_contiguous ? tile : traits.tile_k) / sharers);
+  const auto box_rows = static_cast<std::uint32_t>(k_contiguous ? tile : traits.tile_k);
   return {.base = base,
           .element_bytes = element,
           .bfloat = traits.format == NumberFormat::bf16,
@@ -26,10 +25,8 @@ inline TensorMapShape operand_map(const GemmTraits& traits, const void* base, bo
 }
 
 inline std::array<TensorMapShape, 2> operand_maps(const GemmTraits& traits, const abi::GemmArguments& gemm) {
-  return {operand_map(traits, gemm.a, traits.a_k_contiguous, gemm.m, gemm.k, gemm.stride_a, traits.tile_m,
-                      traits.cluster_n),
-          operand_map(traits, gemm.b, traits.b_k_contiguous, gemm.n, gemm.k, gemm.stride_b, traits.tile_n,
-                      traits.cluster_m)};
+  return {operand_map(traits, gemm.a, traits.a_k_contiguous, gemm.m, gemm.k, gemm.stride_a, traits.tile_m),
+          operand_map(traits, gemm.b, traits.b_k_contiguous, gemm.n, gemm.k, gemm.stride_b, traits.tile_n)};
 }
 
 inline TensorMapShape output_map(const GemmTraits& traits, const abi::GemmArguments& gemm, int columns) {

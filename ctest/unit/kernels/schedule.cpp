@@ -100,6 +100,21 @@ TEST_CASE("stream-K covers every iteration once and evenly, at the sizes of real
   }
 }
 
+TEST_CASE("runs in step cover every iteration once, with one segment a group") {
+  for (int tiles = 1; tiles <= 5; ++tiles) {
+    for (int iterations = 1; iterations <= 24; ++iterations) {
+      for (int length = 1; length <= iterations; ++length) {
+        INFO(tiles, " tiles of ", iterations, " iterations in runs of ", length);
+        const auto schedule = StreamKSchedule::plan_in_step(tiles, iterations, length);
+        for (const Work& work : {persistent_work(schedule), separate_work(schedule)}) {
+          REQUIRE(covers_once(work, tiles, iterations, schedule.slots(), schedule.most_parts()));
+          REQUIRE(std::ranges::all_of(work, [](const auto& segments) { return segments.size() == 1; }));
+        }
+      }
+    }
+  }
+}
+
 TEST_CASE("stream-K streams nothing when the groups divide the tiles, and else only the last tiles") {
   CHECK(StreamKSchedule::plan(264, 32, 132).streamed_tiles == 0);
   CHECK(StreamKSchedule::plan(100, 32, 132).streamed_tiles == 100);

@@ -278,7 +278,7 @@ class CudaDevice final : public Device {
                     shape.element_bytes == 1 ? CU_TENSOR_MAP_DATA_TYPE_UINT8 : wide_type, 2,
                     const_cast<void*>(shape.base), shape.extent.data(), &shape.stride_bytes, shape.box.data(),
                     every_element.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle,
-                    CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+                    CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   }
 
  private:
