@@ -7,14 +7,17 @@
 
 namespace kernelfarm {
 
-FinalsSession::FinalsSession(std::vector<Entrant> entrants, Json problem, double sample_target_ms)
-    : entrants_(std::move(entrants)), problem_(std::move(problem)), sample_target_ms_(sample_target_ms) {
+FinalsSession::FinalsSession(std::unique_ptr<WorkerLink>& worker, std::vector<Entrant> entrants, Json problem,
+                             double sample_target_ms)
+    : worker_(worker),
+      entrants_(std::move(entrants)),
+      problem_(std::move(problem)),
+      sample_target_ms_(sample_target_ms) {
   for (const Entrant& entrant : entrants_)
     runs_.push_back(Subject(*entrant.tree, entrant.name).new_run(problem_));
+  if (worker_ && worker_->usable()) enter_each();
   enter_all();
 }
-
-FinalsSession::~FinalsSession() = default;
 
 Json FinalsSession::ask(std::size_t entrant, const char* action) {
   Json reply = worker_->ask({{"action", action},
@@ -28,14 +31,18 @@ Json FinalsSession::ask(std::size_t entrant, const char* action) {
   return reply;
 }
 
+void FinalsSession::enter_each() {
+  for (std::size_t entrant = 0; entrant < entrants_.size() && worker_->usable(); ++entrant) {
+    if (runs_[entrant].status == Status::ok) ask(entrant, "enter");
+  }
+}
+
 void FinalsSession::enter_all() {
   // Each worker that is lost puts one entrant out, so this ends.
   while (!entrants_.empty() && (!worker_ || !worker_->usable())) {
     worker_.reset();
     worker_ = WorkerLink::start_private(*entrants_.front().tree, 0);
-    for (std::size_t entrant = 0; entrant < entrants_.size() && worker_->usable(); ++entrant) {
-      if (runs_[entrant].status == Status::ok) ask(entrant, "enter");
-    }
+    enter_each();
   }
 }
 
@@ -56,6 +63,7 @@ Disturbances FinalsSession::finish() {
     disturbances.other_processes |= reply.value("other_processes", false);
     enter_all();
   }
+  if (worker_) worker_->ask({{"action", "leave"}});
   return disturbances;
 }
 

@@ -21,13 +21,14 @@ struct Disturbances {
   bool other_processes = false;
 };
 
-/// Verifies several instances again on one problem, in a worker of its own, and holds the GPU while they are
+/// Verifies several instances again on one problem, in a private worker, and holds the GPU while they are
 /// timed in any order. An entrant that faults or hangs drops out, and the others go on in a new worker.
 class FinalsSession {
  public:
-  /// `problem` is one of the sweep's, or a Run::problem.
-  FinalsSession(std::vector<Entrant> entrants, Json problem, double sample_target_ms);
-  ~FinalsSession();
+  /// `problem` is one of the sweep's, or a Run::problem. `worker` may be empty, and serves the next session
+  /// too.
+  FinalsSession(std::unique_ptr<WorkerLink>& worker, std::vector<Entrant> entrants, Json problem,
+                double sample_target_ms);
 
   /// Anything but `ok` means that the entrant is out. Sampling can change it.
   [[nodiscard]] const Run& run(std::size_t entrant) const { return runs_.at(entrant); }
@@ -41,15 +42,16 @@ class FinalsSession {
   [[nodiscard]] const DeviceIdentity& device() const { return device_; }
 
  private:
+  void enter_each();
   void enter_all();
   Json ask(std::size_t entrant, const char* action);
 
+  std::unique_ptr<WorkerLink>& worker_;
   std::vector<Entrant> entrants_;
   Json problem_;
   double sample_target_ms_;
   std::vector<Run> runs_;
   DeviceIdentity device_;
-  std::unique_ptr<WorkerLink> worker_;
 };
 
 }  // namespace kernelfarm

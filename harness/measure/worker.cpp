@@ -83,6 +83,13 @@ Json Worker::act(const Json& request) {
             {"other_processes", conditions.other_processes}};
   }
 
+  if (action == "leave") {
+    allow(preparation_seconds);
+    entries_.clear();
+    testbeds_.clear();
+    return Json::object();
+  }
+
   if (!device_) {
     allow(preparation_seconds);
     device_ = open_device(target_, ordinal_);

@@ -21,6 +21,7 @@ namespace kernelfarm {
 ///     enter   tree name problem slot sample_ms  {"run"}   verify, and keep for sampling
 ///     sample  slot                           {"ms"}
 ///     recheck slot                           {"run", "throttled", "other_processes"}
+///     leave                                  {}        forget all that entered, and their inputs
 ///
 /// Any of them can instead give {"status", "reason"} or {"input_error"}. "spent" says that it is about to
 /// end.

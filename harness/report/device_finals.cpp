@@ -1,18 +1,21 @@
 #include "device/device.hpp"
 #include "measure/finals.hpp"
+#include "measure/worker_link.hpp"
 #include "report/final_round.hpp"
 
 namespace kernelfarm {
+namespace {
 
-FinalsOutcome play_finals_on_device(const Results& results, const std::vector<std::size_t>& entries,
-                                    const Run& run, const TournamentOptions& options) {
+FinalsOutcome play_in(std::unique_ptr<WorkerLink>& worker, const Results& results,
+                      const std::vector<std::size_t>& entries, const Run& run,
+                      const TournamentOptions& options) {
   std::vector<Entrant> entrants;
   entrants.reserve(entries.size());
   for (const std::size_t index : entries) {
     const Entry& entry = results.entries[index];
     entrants.push_back({&results.trees[entry.tree], entry.record.name});
   }
-  FinalsSession session(std::move(entrants), run.problem,
+  FinalsSession session(worker, std::move(entrants), run.problem,
                         sample_length_ms(entries.size(), options.budget_seconds));
   FinalsOutcome outcome = time_finalists(
       results, entries, [&](std::size_t entrant) { return session.sample_ms(entrant); }, options);
@@ -28,6 +31,19 @@ FinalsOutcome play_finals_on_device(const Results& results, const std::vector<st
     outcome.figures[entrant].reason = checked.reason;
   }
   return outcome;
+}
+
+}  // namespace
+
+PlayFinals finals_on_device() {
+  // Starting a worker takes longer than the finals of a problem do.
+  return [worker = std::make_shared<std::unique_ptr<WorkerLink>>()](const auto&... arguments) {
+    // A session that throws leaves its entrants behind, so its worker is not kept.
+    std::unique_ptr<WorkerLink> link = std::move(*worker);
+    FinalsOutcome outcome = play_in(link, arguments...);
+    *worker = std::move(link);
+    return outcome;
+  };
 }
 
 }  // namespace kernelfarm

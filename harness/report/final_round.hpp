@@ -33,12 +33,11 @@ FinalsOutcome time_finalists(const Results& results, const std::vector<std::size
                              const TournamentOptions& options);
 
 /// On the first GPU.
-FinalsOutcome play_finals_on_device(const Results& results, const std::vector<std::size_t>& entries,
-                                    const Run& run, const TournamentOptions& options);
+PlayFinals finals_on_device();
 
 struct FinalsOptions {
   TournamentOptions tournament;
-  PlayFinals play = play_finals_on_device;  ///< empty uses only what is stored
+  PlayFinals play = finals_on_device();  ///< empty uses only what is stored
   Path store;          ///< keeps outcomes, and failures go to the records; empty keeps neither
   bool rerun = false;  ///< plays even where a stored outcome is current
 };
