@@ -4,20 +4,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 #include <limits>
 
 #include "core/error.hpp"
 
 namespace kernelfarm {
 namespace {
-
-std::array<double, 3> logs_of(const std::array<std::int64_t, 3>& sizes) {
-  std::array<double, 3> logs{};
-  std::ranges::transform(sizes, logs.begin(),
-                         [](std::int64_t size) { return std::log2(static_cast<double>(size)); });
-  return logs;
-}
 
 bool takes_call(const RegisteredKernel& kernel, const dispatch::GemmCall& call) {
   return call_refusal(*kernel.traits, kernel.split_k, call) == nullptr;
@@ -54,21 +46,32 @@ Selector::Selector(const Registry& registry, int compute_units)
                          &registry.named(kernel.name));
   }
   for (const TunedProblem& problem : table.problems) {
-    if (!by_name.contains(problem.group)) continue;
-    const auto size = [&](const char* key) {
-      if (problem.sizes.contains(key) && problem.sizes.at(key) > 0) return problem.sizes.at(key);
-      throw InputError(fmt::format("a tuned problem of \"{}\" has no size {}", problem.group, key));
-    };
-    TunedShape shape{{size("m"), size("n"), size("k")}};
-    shape.logs = logs_of(shape.sizes);
-    for (const TableChoice& choice : problem.choices) {
-      const RegisteredKernel& kernel = registry.named(choice.kernel, choice.split_k);
-      const double best = problem.choices.front().time_ms.value_or(0);
-      if (kernel.traits)
-        shape.choices.push_back({&kernel, best > 0 ? choice.time_ms.value_or(best) / best : 0});
-    }
-    by_name[problem.group]->shapes.push_back(std::move(shape));
+    if (by_name.contains(problem.group)) add_problem(registry, problem, *by_name[problem.group]);
   }
+}
+
+void Selector::add_problem(const Registry& registry, const TunedProblem& problem, Group& group) const {
+  const auto size = [&](const char* key) {
+    if (problem.sizes.contains(key) && problem.sizes.at(key) > 0) return problem.sizes.at(key);
+    throw InputError(fmt::format("a tuned problem of \"{}\" has no size {}", problem.group, key));
+  };
+  TunedShape& shape = group.shapes.emplace_back(TunedShape{{size("m"), size("n"), size("k")}});
+  std::vector<std::pair<std::size_t, double>> timings;
+  double best_pace = 0;
+  for (const TableChoice& choice : problem.choices) {
+    const RegisteredKernel& kernel = registry.named(choice.kernel, choice.split_k);
+    if (!kernel.traits) continue;
+    shape.choices.push_back(&kernel);
+    const double time_ms = choice.time_ms.value_or(0);
+    if (time_ms <= 0) continue;
+    auto model =
+        std::ranges::find_if(group.models, [&](const auto& known) { return &known.kernel() == &kernel; });
+    if (model == group.models.end()) model = group.models.emplace(model, kernel, compute_units_);
+    timings.emplace_back(model - group.models.begin(), time_ms);
+    best_pace = std::max(best_pace, model->work(shape.sizes) / time_ms);
+  }
+  for (const auto& [model, time_ms] : timings)
+    group.models[model].add_measurement(shape.sizes, time_ms * best_pace);
 }
 
 std::size_t Selector::group_index(const dispatch::GemmCall& call) {
@@ -105,54 +108,35 @@ const RegisteredKernel* Selector::select(const dispatch::GemmCall& call) const {
 const RegisteredKernel* Selector::search(const dispatch::GemmCall& call) const {
   if (std::min({call.m, call.n, call.k}) < 1) return nullptr;
   const Group& group = groups_.at(group_index(call));
-  const std::array<double, 3> logs = logs_of({call.m, call.n, call.k});
-  const RegisteredKernel* nearest = nullptr;
-  double least = std::numeric_limits<double>::infinity();
-  for (const TunedShape& shape : group.shapes) {
-    double distance = 0;
-    for (std::size_t axis = 0; axis < logs.size(); ++axis) {
-      distance += (logs[axis] - shape.logs[axis]) * (logs[axis] - shape.logs[axis]);
-    }
-    if (const RegisteredKernel* kernel = distance < least ? choose(shape, call) : nullptr) {
-      nearest = kernel;
-      least = distance;
-    }
-  }
-  if (nearest != nullptr) return nearest;
-  const auto any =
-      std::ranges::find_if(group.kernels, [&](const auto* kernel) { return takes_call(*kernel, call); });
-  return any != group.kernels.end() ? *any : nullptr;
-}
-
-const RegisteredKernel* Selector::choose(const TunedShape& shape, const dispatch::GemmCall& call) const {
-  const bool exact = shape.sizes == std::array{call.m, call.n, call.k};
-  const RegisteredKernel* best = nullptr;
-  double least = std::numeric_limits<double>::infinity();
-  for (const auto& [kernel, relative_time] : shape.choices) {
-    // What was far behind here is a worse guess than the winner of another shape.
-    const bool far_behind = relative_time > close_choice && call.strategy == dispatch::Strategy::any;
-    if ((far_behind && !exact) || !takes_call(*kernel, call)) continue;
-    if (exact || relative_time == 0) return kernel;
-    // A few more tiles can cost one kernel a whole wave and another nothing.
-    const double time =
-        relative_time * waves(*kernel, call.m, call.n) / waves(*kernel, shape.sizes[0], shape.sizes[1]);
-    if (time >= least) continue;
-    least = time;
-    best = kernel;
-  }
-  return best;
-}
-
-/// How many tiles the busiest compute unit works through.
-double Selector::waves(const RegisteredKernel& kernel, std::int64_t m, std::int64_t n) const {
-  const GemmTraits& traits = *kernel.traits;
-  const auto tiles_over = [](std::int64_t extent, int tile, int cluster) {
-    return cluster * std::ceil(static_cast<double>(extent) / (tile * cluster));
+  const GemmSizes sizes{call.m, call.n, call.k};
+  const auto first_to_take = [&](const std::vector<const RegisteredKernel*>& kernels) {
+    const auto found =
+        std::ranges::find_if(kernels, [&](const auto* kernel) { return takes_call(*kernel, call); });
+    return found != kernels.end() ? *found : nullptr;
   };
-  const double share = tiles_over(m, traits.tile_m, traits.cluster_m) *
-                       tiles_over(n, traits.tile_n, traits.cluster_n) * traits.cluster_k * kernel.split_k /
-                       compute_units_;
-  return traits.reduction == Reduction::split_k ? std::ceil(share) : share;
+  const auto exact = std::ranges::find(group.shapes, sizes, &TunedShape::sizes);
+  const RegisteredKernel* best = exact != group.shapes.end() ? first_to_take(exact->choices) : nullptr;
+  if (best != nullptr) return best;
+
+  double least = std::numeric_limits<double>::infinity();
+  for (const TimeModel& model : group.models) {
+    if (!takes_call(model.kernel(), call)) continue;
+    if (const double cost = model.cost(sizes); cost < least) {
+      least = cost;
+      best = &model.kernel();
+    }
+  }
+  if (best != nullptr) return best;
+
+  // Emulated runs have no times.
+  for (const TunedShape& shape : group.shapes) {
+    const double distance = squared_distance(logs_of(sizes), logs_of(shape.sizes));
+    if (const RegisteredKernel* kernel = distance < least ? first_to_take(shape.choices) : nullptr) {
+      least = distance;
+      best = kernel;
+    }
+  }
+  return best != nullptr ? best : first_to_take(group.kernels);
 }
 
 std::string Selector::refusal(const dispatch::GemmCall& call) const {

@@ -11,12 +11,16 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/target.hpp"
-#include "dispatch/selector.hpp"
+#include "dispatch/gemm_call.hpp"
+#include "dispatch/registry.hpp"
 #include "report/digest.hpp"
 #include "report/set_cover.hpp"
 
 namespace kernelfarm {
 namespace {
+
+/// A padded kernel within this factor of a winner may stand in for it on shapes nearby.
+constexpr double close_choice = 1.3;
 
 struct Candidate {
   std::size_t entry;

@@ -22,7 +22,7 @@ TEST_CASE("selection goes from an exact match to the nearest shape to the fallba
   CHECK(chosen({.m = 4096, .n = 2048, .k = 4096}) == "large/1");
   CHECK(chosen({.m = 4096, .n = 4096, .k = 8192}) == "large/1");
   CHECK(chosen({.m = 256, .n = 128, .k = 8192}) == "small/8");
-  CHECK(chosen({.m = 128, .n = 128, .k = 8192}) == "atomic/1");
+  CHECK(chosen({.m = 128, .n = 128, .k = 15360}) == "atomic/1");
   CHECK(chosen({.m = 4096 + 128, .n = 2048, .k = 4096}) == "small/1");
   CHECK(chosen({.m = 4095, .n = 2048, .k = 4096}) == "padded/1");
 
@@ -41,6 +41,18 @@ TEST_CASE("selection goes from an exact match to the nearest shape to the fallba
   CHECK(chosen({.m = -8, .n = 8, .k = 8}).ends_with("less than 1"));
   CHECK(chosen({.layout = dispatch::Layout::rrr, .m = 8, .n = 8, .k = 8})
             .ends_with("none of that type and layout"));
+}
+
+TEST_CASE("with no times, the nearest shape's first choice that takes the call is selected") {
+  DispatchTable table = described_table();
+  for (TunedProblem& problem : table.problems) {
+    for (TableChoice& choice : problem.choices) choice.time_ms.reset();
+  }
+  const Registry registry(table);
+  const Selector selector(registry, 132);
+  CHECK(selector.select({.m = 4096 + 256, .n = 2048, .k = 4096})->info.name == "large");
+  CHECK(selector.select({.m = 4096 + 128, .n = 2048, .k = 4096})->info.name == "small");
+  CHECK(selector.select({.m = 256, .n = 128, .k = 8192})->info.name == "atomic");
 }
 
 TEST_CASE("every shape gets a kernel that takes it, the same when asked again") {
