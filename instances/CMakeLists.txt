@@ -52,6 +52,8 @@ ship(gemm_edges "emulate|check" "." FAMILY gemm_universal SPACE gemm_universal/e
 ship(gemm_small_tiles "check" "." FAMILY gemm_universal SPACE gemm_universal/small_tiles.json SAMPLE 6)
 ship(gemm_three_repeats "check" "." FAMILY gemm_universal SPACE gemm_universal/three_repeats.json)
 ship(gemm_large_output "check" "gfx|sm_" FAMILY gemm_universal SPACE gemm_universal/large_output.json)
+ship(cublaslt_heuristics "benchmark" "sm_90a" FAMILY cublaslt_gemm SPACE cublaslt_gemm/heuristics.json
+     PROBLEMS problems/gemm_suite.json)
 
 # gemm_streamk
 ship(streamk_strategies "streamk" "." FAMILY gemm_streamk SPACE gemm_streamk/strategies.json)

@@ -3,6 +3,7 @@
 set -euo pipefail
 here=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 prefix=$(realpath "$1")
+shipped=$prefix/share/kernelfarm/instances
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -10,8 +11,15 @@ cd "$work"
 # project LINE...: writes a project with these lines.
 project() {
   printf '%s\n' "cmake_minimum_required(VERSION 3.25)" "project(Benchmark LANGUAGES CXX)" \
-    "find_package(KernelFarm REQUIRED)" "set(here \"$here\")" "$@" >CMakeLists.txt
+    "find_package(KernelFarm REQUIRED)" "set(here \"$here\")" "set(shipped \"$shipped\")" "$@" >CMakeLists.txt
 }
 
 quietly() { "$@" >log.txt 2>&1 || { tail -n 30 log.txt && exit 1; }; }
 configure() { quietly cmake -S . -B build -G Ninja "-DCMAKE_PREFIX_PATH=$prefix" -DKERNELFARM_CCACHE=OFF "$@"; }
+
+# sweep SETTING...: configures, builds and tests, and fails with no GPU.
+sweep() {
+  configure -DKERNELFARM_REQUIRE_GPU=ON "$@"
+  quietly ninja -C build
+  quietly ctest --test-dir build -j 8
+}

@@ -13,12 +13,12 @@ step() {
   awk -v step="$1" -v start="$start" -v end="$EPOCHREALTIME" 'BEGIN { printf "%-18s %7.1f s\n", step, end - start }'
 }
 
-sweep() {
+timed_sweep() {
   step configure configure -DKERNELFARM_REQUIRE_GPU=ON
   step build quietly ninja -C build
   step "verify and screen" quietly ctest --test-dir build -j 8 --fixture-exclude-cleanup '.*'
   step "finals and report" quietly build/bin/kernelfarm report build
 }
 
-step total sweep
+step total timed_sweep
 cat build/report/summary.txt

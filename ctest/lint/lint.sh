@@ -9,7 +9,8 @@ source ctest/lint/tools.sh
 files_named() {
   local pattern
   for pattern in "$@"; do
-    find . \( -path ./build -o -path ./.git -o -path "./${build#"$PWD"/}" \) -prune -o -type f -name "$pattern" -print
+    find . \( -path ./build -o -name '.?*' ! -name .ci -o -path "./${build#"$PWD"/}" \) -prune -o \
+      -type f -name "$pattern" -print
   done
 }
 

@@ -34,6 +34,18 @@ const Placing* Contest::winner() const {
   return ranking.empty() || (programs && !ranking.front().performance) ? nullptr : &ranking.front();
 }
 
+std::vector<const Placing*> Contest::rivals() const {
+  std::vector<const Placing*> found;
+  if (winner() == nullptr || !winner()->final_ms) return found;
+  for (const Placing& baseline : baselines) {
+    if (!baseline.final_ms || (!found.empty() && baseline.final_ms->median >= found.back()->final_ms->median))
+      continue;
+    if (found.size() == 2) found.pop_back();
+    found.push_back(&baseline);
+  }
+  return found;
+}
+
 Report rank_results(Results results, Metric metric) {
   Report report{std::move(results), metric};
   std::map<std::tuple<std::string_view, std::string_view, bool>, std::size_t> places;

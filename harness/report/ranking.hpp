@@ -51,6 +51,9 @@ struct Contest {
 
   /// Null when only baselines passed, or only programs that measured nothing.
   [[nodiscard]] const Placing* winner() const;
+
+  /// Of the baselines in the winner's finals, the first by name, and the fastest if that is another.
+  [[nodiscard]] std::vector<const Placing*> rivals() const;
 };
 
 /// What every report format is written from.

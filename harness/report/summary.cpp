@@ -57,11 +57,9 @@ std::string contest_lines(const Report& report, const Contest& contest) {
   std::string text = fmt::format("  {}: {}", key, report.record(*winner).name);
   if (!winner->performance) return text + fmt::format(" ({} verified, not timed)\n", contest.ranking.size());
   text += fmt::format("\n    {}\n", figures_text(*winner));
-  for (const Placing& baseline : contest.baselines) {
-    if (const std::optional<double> ratio = speed_ratio(*winner, baseline)) {
-      text += fmt::format("    {:.3f} times the speed of {}, at {}\n", *ratio, report.record(baseline).name,
-                          figures_text(baseline));
-    }
+  for (const Placing* baseline : contest.rivals()) {
+    text += fmt::format("    {:.3f} times the speed of {}, at {}\n", *speed_ratio(*winner, *baseline),
+                        report.record(*baseline).name, figures_text(*baseline));
   }
   const std::span others = std::span(contest.ranking).subspan(1);
   if (const auto ties = std::ranges::count_if(others, &Placing::tied); ties > 0) {
@@ -81,11 +79,13 @@ std::string group_lines(const Report& report, std::span<const Contest> group) {
   std::map<std::string, std::vector<double>> log_ratios;
   for (const Contest& contest : group) {
     text += contest_lines(report, contest);
-    for (const Placing& baseline : contest.baselines) {
-      const auto ratio =
-          contest.winner() != nullptr ? speed_ratio(*contest.winner(), baseline) : std::nullopt;
-      if (ratio) log_ratios[report.record(baseline).name].push_back(std::log(*ratio));
-    }
+    const std::vector<const Placing*> rivals = contest.rivals();
+    if (rivals.empty()) continue;
+    const auto log_ratio = [&](const Placing* rival) {
+      return std::log(*speed_ratio(*contest.winner(), *rival));
+    };
+    log_ratios[report.record(*rivals.front()).name].push_back(log_ratio(rivals.front()));
+    if (contest.baselines.size() > 1) log_ratios["the fastest baseline"].push_back(log_ratio(rivals.back()));
   }
   for (const auto& [baseline, logs] : log_ratios) {
     if (logs.size() < 2) continue;

@@ -6,6 +6,20 @@
 
 namespace kernelfarm {
 
+TEST_CASE("the summary measures against the first baseline, and against the fastest") {
+  const SyntheticTree tree;
+  tree.hold({SyntheticTree::passed("ours", 1), SyntheticTree::baseline("vendor", 2),
+             SyntheticTree::baseline("vendor_2", 1.5), SyntheticTree::baseline("vendor_3", 1.2),
+             SyntheticTree::baseline("vendor_4", 1.8)});
+  Report report = tree.report();
+  REQUIRE(hold_finals(report, {.play = simulated_finals()}));
+  const std::string text = summary(report);
+  CHECK(text.find("speed of vendor, ") != std::string::npos);
+  CHECK(text.find("speed of vendor_3, ") != std::string::npos);
+  CHECK(text.find("vendor_2") == std::string::npos);
+  CHECK(text.find("vendor_4") == std::string::npos);
+}
+
 TEST_CASE("finals overrule screening, name ties, and give the ratio to a baseline that never wins") {
   const SyntheticTree tree;
   tree.hold({SyntheticTree::passed("burst", 0.85), SyntheticTree::passed("steady", 1),

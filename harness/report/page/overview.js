@@ -22,7 +22,11 @@ function winnersSection(report, show) {
   if (!decided.length) return null;
   const timed = decided.some((contest) => contest.winner.ms !== undefined);
   // Only figures from the same interleaved rounds are compared.
-  const rivals = (contest) => contest.baselines.filter((baseline) => baseline.low && contest.winner.low);
+  const rivals = (contest) => {
+    const all = contest.baselines.filter((baseline) => baseline.low && contest.winner.low);
+    const fastest = all.find((baseline) => all.every((other) => baseline.ms <= other.ms));
+    return all.filter((baseline) => baseline === all[0] || baseline === fastest);
+  };
   const ratios = decided.flatMap((contest) => rivals(contest).map((rival) => rival.ms / contest.winner.ms));
   const scale = Math.min(2, Math.max(1.25, largest(ratios)));
   const line = (contest) => {
