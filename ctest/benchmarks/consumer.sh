@@ -17,9 +17,9 @@ project() {
 quietly() { "$@" >log.txt 2>&1 || { tail -n 30 log.txt && exit 1; }; }
 configure() { quietly cmake -S . -B build -G Ninja "-DCMAKE_PREFIX_PATH=$prefix" -DKERNELFARM_CCACHE=OFF "$@"; }
 
-# sweep SETTING...: configures, builds and tests, and fails with no GPU.
+# sweep SETTING...: configures, builds and tests, and fails with no Hopper GPU.
 sweep() {
-  configure -DKERNELFARM_REQUIRE_GPU=ON "$@"
+  configure -DKERNELFARM_ARCH=sm_90a -DKERNELFARM_REQUIRE_GPU=ON "$@"
   quietly ninja -C build
   quietly ctest --test-dir build -j 8
 }

@@ -35,6 +35,10 @@ printed "128x128x128 right: gemm_fp16_rcr_[^ ]*_streamk "
 printed "67x35x333 right: gemm_universal_[^ ]*_True_True_True_"
 equals "$(nm -D --defined-only build/libtuned.so | grep -vc ' dispatcher_')" 1
 
+# It can also be loaded at run time.
+succeeds "$kernelfarm" worker <<<'{"verify": true, "so_path": "build/libtuned.so", "problem": {"M": 72, "N": 80, "K": 96}}'
+printed '"verified":true'
+
 # A damaged code object, and a table of another version, stop the build by name.
 object=moved/$(jq -r '.kernels[0].binary' moved/dispatch.json)
 echo damage >>"$object"

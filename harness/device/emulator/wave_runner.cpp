@@ -21,8 +21,9 @@ constexpr int reads_before_pause = 16384;
 constexpr int weight_of_a_repeated_read = 32;
 constexpr int meetings_before_pause = 4096;
 
-// The services are plain functions. The initial-exec model spares each of them a call to the loader.
-[[gnu::tls_model("initial-exec")]] thread_local WaveRunner* running = nullptr;
+// The services are plain functions. Not initial-exec, as a dispatch library could then not be loaded at run
+// time.
+thread_local WaveRunner* running = nullptr;
 
 template <class Visit>
 void for_each_lane(LaneMask lanes, Visit visit) {
