@@ -9,6 +9,8 @@ namespace {
 // Measurements correct these, so they need be right only to a factor of a few.
 constexpr double launch_work = 3e6;
 constexpr double epilogue_depth = 128;
+constexpr double load_work = 48;   ///< of one element
+constexpr double ragged_rows = 3;  ///< how much more a load costs whose rows straddle cache lines
 
 /// A cluster lies within one partition of the GPU, so larger ones leave some units over.
 constexpr double share_for_large_clusters = 0.91;
@@ -45,7 +47,15 @@ double TimeModel::work(const GemmSizes& sizes) const {
   const double waves = traits.reduction == Reduction::split_k ? std::ceil(share) : share;
   const double depth =
       std::ceil(steps(2, traits.tile_k) / traits.cluster_k / kernel_->split_k) * traits.tile_k;
-  return launch_work + waves * traits.tile_m * traits.tile_n * (depth + epilogue_depth);
+  const auto loads = [&](int tile, int sharers, std::int64_t row) {
+    return load_work * tile / sharers * (stride_aligned(row, traits.format, 128) ? 1 : ragged_rows);
+  };
+  const double area = 1.0 * traits.tile_m * traits.tile_n;
+  // Loads and products overlap, but not perfectly.
+  const double step =
+      std::hypot(area, loads(traits.tile_m, traits.cluster_n, sizes[traits.a_k_contiguous ? 2 : 0]) +
+                           loads(traits.tile_n, traits.cluster_m, sizes[traits.b_k_contiguous ? 2 : 1]));
+  return launch_work + waves * (step * depth + area * epilogue_depth);
 }
 
 void TimeModel::add_measurement(const GemmSizes& sizes, double cost) {

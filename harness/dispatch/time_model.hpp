@@ -25,7 +25,8 @@ class TimeModel {
 
   [[nodiscard]] const RegisteredKernel& kernel() const { return *kernel_; }
 
-  /// The multiply-adds of the busiest compute unit, padding included, and what a launch is worth.
+  /// The multiply-adds of the busiest compute unit, padding included, and as many as its loads and
+  /// the launch are worth.
   [[nodiscard]] double work(const GemmSizes& sizes) const;
 
   /// `cost` is the kernel's time, in units of work at the best pace of any kernel on that shape.

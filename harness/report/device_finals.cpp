@@ -1,3 +1,6 @@
+#include <set>
+#include <utility>
+
 #include "device/device.hpp"
 #include "measure/finals.hpp"
 #include "measure/worker_link.hpp"
@@ -33,17 +36,31 @@ FinalsOutcome play_in(std::unique_ptr<WorkerLink>& worker, const Results& result
   return outcome;
 }
 
+/// Starting a worker takes longer than the finals of a problem do, so it is kept while it may be.
+struct KeptWorker {
+  std::unique_ptr<WorkerLink> link;
+  std::set<std::string> modules;
+};
+
 }  // namespace
 
 PlayFinals finals_on_device() {
-  // Starting a worker takes longer than the finals of a problem do.
-  return [worker = std::make_shared<std::unique_ptr<WorkerLink>>()](const auto&... arguments) {
-    // A session that throws leaves its entrants behind, so its worker is not kept.
-    std::unique_ptr<WorkerLink> link = std::move(*worker);
-    FinalsOutcome outcome = play_in(link, arguments...);
-    *worker = std::move(link);
-    return outcome;
-  };
+  return
+      [kept = std::make_shared<KeptWorker>()](const Results& results, const std::vector<std::size_t>& entries,
+                                              const Run& run, const TournamentOptions& options) {
+        // A session that throws leaves its entrants behind, and must take its worker along.
+        KeptWorker worker = std::exchange(*kept, {});
+        std::set<std::string> modules;
+        for (const std::size_t index : entries) {
+          const Record& record = results.entries[index].record;
+          if (record.kind == "module") modules.insert(record.name);
+        }
+        // A library can leave the driver in a state that slows another's launches.
+        if (modules != worker.modules) worker = {nullptr, modules};
+        FinalsOutcome outcome = play_in(worker.link, results, entries, run, options);
+        *kept = std::move(worker);
+        return outcome;
+      };
 }
 
 }  // namespace kernelfarm
