@@ -43,6 +43,7 @@ ship(gemm_mma_sync "sweep" "sm_" FAMILY gemm_universal SPACE gemm_universal/mma_
 ship(gemm_hopper "sweep" "sm_90a" FAMILY gemm_universal SPACE gemm_universal/hopper.json)
 ship(gemm_hopper_coverage "check" "sm_90a" FAMILY gemm_universal SPACE gemm_universal/hopper_coverage.json SAMPLE 40)
 ship(gemm_hopper_odd_clusters "check" "sm_90a" FAMILY gemm_universal SPACE gemm_universal/hopper_odd_clusters.json)
+ship(gemm_hopper_short_shares "check" "sm_90a" FAMILY gemm_universal SPACE gemm_universal/hopper_short_shares.json)
 ship(gemm_hopper_tuning "benchmark" "sm_90a" FAMILY gemm_universal SPACE gemm_universal/hopper_tuning.json
      PROBLEMS problems/gemm_suite.json)
 ship(gemm_mma_sync "benchmark" "sm_80" FAMILY gemm_universal SPACE gemm_universal/mma_sync.json)

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# memcheck_winners.sh TREE: runs each winner of a tested NVIDIA tree on its problem under compute-sanitizer.
+set -euo pipefail
+cd "$1"
+
+status=0
+while read -r -a command; do
+  if output=$(compute-sanitizer --tool memcheck --kernel-name kns=kernelfarm_ "${command[@]}" -verify=0 \
+    -flush_cache=false -repeat=1 2>&1) && grep -q 'ERROR SUMMARY: 0 errors' <<<"$output"; then
+    echo "clean: ${command[*]:2}"
+  else
+    echo "$output"
+    status=1
+  fi
+done < <(jq -r '.kernel_results[] | select(.rank == 1).reproduce' report/results.json)
+exit $status
