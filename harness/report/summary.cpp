@@ -76,6 +76,8 @@ std::string contest_lines(const Report& report, const Contest& contest) {
 std::string group_lines(const Report& report, std::span<const Contest> group) {
   std::string text = fmt::format("\n{}{}\n", single_line(group.front().group),
                                  group.front().programs ? " (programs, which check themselves)" : "");
+  const bool several_baselines =
+      std::ranges::any_of(group, [](const Contest& contest) { return contest.baselines.size() > 1; });
   std::map<std::string, std::vector<double>> log_ratios;
   for (const Contest& contest : group) {
     text += contest_lines(report, contest);
@@ -85,7 +87,7 @@ std::string group_lines(const Report& report, std::span<const Contest> group) {
       return std::log(*speed_ratio(*contest.winner(), *rival));
     };
     log_ratios[report.record(*rivals.front()).name].push_back(log_ratio(rivals.front()));
-    if (contest.baselines.size() > 1) log_ratios["the fastest baseline"].push_back(log_ratio(rivals.back()));
+    if (several_baselines) log_ratios["the fastest baseline"].push_back(log_ratio(rivals.back()));
   }
   for (const auto& [baseline, logs] : log_ratios) {
     if (logs.size() < 2) continue;

@@ -19,9 +19,6 @@
 namespace kernelfarm {
 namespace {
 
-/// A padded kernel within this factor of a winner may stand in for it on shapes nearby.
-constexpr double close_choice = 1.3;
-
 struct Candidate {
   std::size_t entry;
   int split_k;
@@ -121,11 +118,10 @@ class GroupExport {
     return traits_.try_emplace(index, descriptor, target_named(entry(index).record.arch)).first->second;
   }
 
-  bool is_padded(std::size_t index) {
+  bool takes_odd_shapes(std::size_t index) {
     // The record rules most out, without their binaries being read.
     if (!gemm_ || entry(index).record.config.value("pad_k", Json(true)) == false) return false;
-    const GemmTraits& kernel = traits(index);
-    return kernel.pad_m && kernel.pad_n && kernel.pad_k;
+    return takes_every_shape(traits(index));
   }
 
   /// Kernels that take every shape: reproducible ones first, then by their mean distance from the winners.
@@ -133,7 +129,7 @@ class GroupExport {
     std::map<std::size_t, std::pair<double, int>> distances;
     for (const TunedCandidates& problem : problems_) {
       for (const Candidate& candidate : problem.candidates) {
-        if (!is_padded(candidate.entry) || !takes_every_shape(traits(candidate.entry))) continue;
+        if (!takes_odd_shapes(candidate.entry)) continue;
         auto& [sum, count] = distances[candidate.entry];
         sum += std::log(candidate.time_ms.value_or(1) / problem.candidates.front().time_ms.value_or(1));
         ++count;
@@ -152,16 +148,15 @@ class GroupExport {
     return fallbacks;
   }
 
-  /// Beside each winner goes the best padded kernel, if it is close, for the shapes around the tuned one.
+  /// Beside each winner goes the best kernel that takes any shape, for those around the tuned one.
   std::set<std::size_t> winners(const std::vector<std::size_t>& fallbacks) {
     std::set<std::size_t> kept;
     if (!fallbacks.empty()) kept.insert(fallbacks.front());
     for (const auto& [sizes, candidates] : problems_) {
       kept.insert(candidates.front().entry);
-      const auto padded =
-          std::ranges::find_if(candidates, [&](const Candidate& other) { return is_padded(other.entry); });
-      if (padded != candidates.end() && stays_within(*padded, candidates.front(), close_choice))
-        kept.insert(padded->entry);
+      const auto general = std::ranges::find_if(
+          candidates, [&](const Candidate& other) { return takes_odd_shapes(other.entry); });
+      if (general != candidates.end()) kept.insert(general->entry);
       for (const Candidate& candidate : candidates) {
         if (options_.all) kept.insert(candidate.entry);
       }

@@ -64,6 +64,13 @@ TEST_CASE("a table holds the winners and a fallback, or the fewest kernels withi
   CHECK_THROWS_AS(export_table(report), InputError);
 }
 
+TEST_CASE("each problem keeps its best kernel for odd shapes, however far behind") {
+  const SyntheticTree tree;
+  tree.hold({tuned_kernel(tree, "whole_tiles", false, {1, 1}), tuned_kernel(tree, "small", true, {2, 8}),
+             tuned_kernel(tree, "large", true, {6, 2}), tuned_kernel(tree, "neither", true, {7, 9})});
+  CHECK(kernel_names(export_table(tree.report())) == std::set<std::string>{"whole_tiles", "small", "large"});
+}
+
 TEST_CASE("export warns of a lone shard, of no finals and of no fallback, and refuses a merge with a gap") {
   const SyntheticTree tree("sm_90a", "0/2");
   tree.hold({tuned_kernel(tree, "whole_tiles", false, {1})});
