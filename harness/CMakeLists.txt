@@ -7,9 +7,7 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 # A layer uses only those above it.
 foreach(layer core space compile device operations dispatch measure report cli)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    add_subdirectory(${layer})
-  endif()
+  add_subdirectory(${layer})
 endforeach()
 
 add_executable(KernelFarm::kernelfarm ALIAS kernelfarm)

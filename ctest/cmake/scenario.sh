@@ -7,7 +7,7 @@ set -euo pipefail
 source_dir=$KERNELFARM_SOURCE
 prefix=$KERNELFARM_PREFIX
 # shellcheck disable=SC2034 # for the tests
-kernelfarm=$prefix/bin/kernelfarm shared_data=$source_dir/../shared/data harness_build=$KERNELFARM_BUILD
+kernelfarm=$prefix/bin/kernelfarm outside_data=${KERNELFARM_OUTSIDE_DATA:-/nonexistent} harness_build=$KERNELFARM_BUILD
 work=$KERNELFARM_WORK
 log=$work/last_command.log
 

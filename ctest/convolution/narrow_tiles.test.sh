@@ -10,7 +10,7 @@ printed ' 64 removed: tiles_fit_lds .* 512 selected'
 configure -DKERNELFARM_ARCH=gfx950 "-DSPACE=$space"
 equals "$(jq length build/report/candidates.json)" 576
 
-[[ -f $shared_data/conv_candidates.json ]] || skip "Composable Kernel's list of candidates is absent"
+[[ -f $outside_data/conv_candidates.json ]] || skip "Composable Kernel's list of candidates is absent"
 tiles='map([.id, .block_size, .m_per_block, .n_per_block, .k_per_block, .ak1, .bk1, .m_per_xdl, .n_per_xdl,
             .m_xdl_per_wave, .n_xdl_per_wave])'
-succeeds diff <(jq "$tiles" build/report/candidates.json) <(jq "$tiles" "$shared_data/conv_candidates.json")
+succeeds diff <(jq "$tiles" build/report/candidates.json) <(jq "$tiles" "$outside_data/conv_candidates.json")

@@ -138,7 +138,9 @@ Layout layout_of(int m, int elements, Along along) {
 }  // namespace
 
 TEST_CASE("the MFMA has the lane layouts of AMD's calculator" * doctest::test_suite("calculator")) {
-  const Path folder = Path(KERNELFARM_SOURCE_DIR) / "../shared/data/mfma_layouts/cdna3";
+  const char* outside_data = std::getenv("KERNELFARM_OUTSIDE_DATA");
+  const Path folder =
+      Path(outside_data != nullptr ? outside_data : "KERNELFARM_OUTSIDE_DATA") / "mfma_layouts/cdna3";
   if (!std::filesystem::exists(folder)) {
     fmt::print("skipped: there is no {}\n", folder.string());
     std::exit(exit_skipped);

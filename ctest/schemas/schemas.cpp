@@ -67,8 +67,10 @@ void close_objects(Json& schema) {
 
 TEST_CASE("every shipped family, sweep and problem file follows its schema") {
   std::map<std::string, int> checked;
-  for (const char* folder :
-       {"kernel_templates", "instances", "ctest/examples", "../shared/data/tile_engine_configs"}) {
+  std::vector<Path> folders{"kernel_templates", "instances", "ctest/examples"};
+  if (const char* outside_data = std::getenv("KERNELFARM_OUTSIDE_DATA"))
+    folders.push_back(Path(outside_data) / "tile_engine_configs");
+  for (const Path& folder : folders) {
     std::error_code absent;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(source_root / folder, absent)) {
       const std::string kind = kind_of(entry.path());

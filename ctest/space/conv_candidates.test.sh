@@ -3,7 +3,7 @@
 # shellcheck source=../cmake/scenario.sh
 source "$KERNELFARM_SOURCE/ctest/cmake/scenario.sh"
 
-expected=$shared_data/conv_candidates.json
+expected=$outside_data/conv_candidates.json
 [[ -f $expected ]] || skip "Composable Kernel's candidates are not at hand"
 
 configure -DKERNELFARM_ARCH=gfx950 -DFAMILY=narrow_tiles

@@ -3,8 +3,8 @@
 # shellcheck source=../cmake/scenario.sh
 source "$KERNELFARM_SOURCE/ctest/cmake/scenario.sh"
 
-configs=$shared_data/tile_engine_configs
-lists=$shared_data/tile_engine_lists
+configs=$outside_data/tile_engine_configs
+lists=$outside_data/tile_engine_lists
 [[ -d $configs ]] || skip "Composable Kernel's files are not at hand"
 
 rows=0

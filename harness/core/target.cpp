@@ -26,8 +26,6 @@ constexpr std::array known_targets{
 
 }  // namespace
 
-std::span<const Target> all_targets() { return known_targets; }
-
 const Target* find_target(std::string_view name) {
   name = name.substr(0, name.find(':'));
   const auto same_letter = [](unsigned char given, char known) { return std::tolower(given) == known; };
@@ -42,6 +40,11 @@ const Target& target_named(std::string_view name) {
   std::string names;
   for (const Target& target : known_targets) names += fmt::format(" {}", target.name);
   throw InputError(fmt::format("unknown GPU target \"{}\" (known targets:{})", name, names));
+}
+
+std::string nvidia_target_name(int major, int minor) {
+  // Every 8.x card runs the code of the first.
+  return major == 8 ? "sm_80" : fmt::format("sm_{}{}{}", major, minor, major > 8 ? "a" : "");
 }
 
 }  // namespace kernelfarm

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <string>
 #include <string_view>
 
 namespace kernelfarm {
@@ -19,12 +19,13 @@ struct Target {
   bool fnuz;         ///< fp8 and bf8 are the FNUZ formats, not the OCP ones
 };
 
-std::span<const Target> all_targets();
-
 /// Ignores letter case and feature suffixes such as ":xnack+". Null for an unknown name.
 const Target* find_target(std::string_view name);
 
 /// As find_target, but an unknown name is an InputError that lists the known ones.
 const Target& target_named(std::string_view name);
+
+/// The target whose code an NVIDIA GPU of this compute capability runs. It may not be a known one.
+std::string nvidia_target_name(int major, int minor);
 
 }  // namespace kernelfarm

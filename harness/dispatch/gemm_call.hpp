@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "kernelfarm/dispatch.hpp"
-#include "operations/gemm_traits.hpp"
+#include "operations/gemm_kernel.hpp"
 
 namespace kernelfarm {
 

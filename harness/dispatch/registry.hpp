@@ -7,7 +7,7 @@
 
 #include "dispatch/table.hpp"
 #include "kernelfarm/dispatch.hpp"
-#include "operations/gemm_traits.hpp"
+#include "operations/gemm_kernel.hpp"
 
 namespace kernelfarm {
 

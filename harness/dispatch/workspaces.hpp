@@ -8,7 +8,7 @@
 #include <tuple>
 #include <vector>
 
-#include "operations/gemm_launch.hpp"
+#include "operations/gemm_kernel.hpp"
 
 namespace kernelfarm {
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
-#include "operations/gemm_launch.hpp"
+#include "operations/gemm_kernel.hpp"
 #include "operations/gemm_reference.hpp"
 
 namespace kernelfarm {

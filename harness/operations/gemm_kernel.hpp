@@ -1,8 +1,9 @@
 #pragma once
 
+#include "core/descriptor.hpp"
+#include "core/number_format.hpp"
 #include "device/device.hpp"
 #include "launch/gemm_launch.hpp"
-#include "operations/gemm_traits.hpp"
 
 namespace kernelfarm {
 

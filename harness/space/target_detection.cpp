@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <cstdlib>
 #include <optional>
 
@@ -45,12 +46,10 @@ std::optional<TargetChoice> ask_amd_tools() {
 
 std::optional<TargetChoice> ask_nvidia_driver() {
   const auto capability = first_answer({"nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"});
-  if (!capability || !parse_real(*capability)) return std::nullopt;
-  std::string name = "sm_" + *capability;
-  std::erase(name, '.');
-  if (name == "sm_90") name = "sm_90a";
-  if (capability->starts_with("8.")) name = "sm_80";  // its code runs on every later 8.x card
-  return target_from(name, "the NVIDIA driver");
+  const std::optional<double> version = capability ? parse_real(*capability) : std::nullopt;
+  if (!version || *version < 1 || *version > 99) return std::nullopt;
+  const auto tenths = static_cast<int>(std::lround(10 * *version));
+  return target_from(nvidia_target_name(tenths / 10, tenths % 10), "the NVIDIA driver");
 }
 
 }  // namespace

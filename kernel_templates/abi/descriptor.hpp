@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../arch/isa.hpp"
 #include "../arch/qualifiers.hpp"
 
 #define KERNELFARM_DESCRIPTOR_MARK "kernelfarm descriptor 1\n"
@@ -33,6 +34,26 @@ struct DescriptorText {
       value /= 10;
     } while (value != 0);
     text(key, digits + first);
+  }
+
+  /// The keys `<stem>_m`, `<stem>_n` and `<stem>_k`.
+  KERNELFARM_SHARED_CODE constexpr void extents(const char* stem, unsigned m, unsigned n, unsigned k) {
+    append(stem);
+    number("_m", m);
+    append(stem);
+    number("_n", n);
+    append(stem);
+    number("_k", k);
+  }
+
+  /// How to launch a kernel that must have matrix instructions.
+  KERNELFARM_SHARED_CODE constexpr void matrix_kernel(const char* family, unsigned threads,
+                                                      unsigned shared_bytes) {
+    text("family", family);
+    number("threads", threads);
+    number("shared_bytes", shared_bytes);
+    number("dynamic_shared_bytes", arch::shared_memory_is_dynamic ? shared_bytes : 0);
+    flag("matrix", true);
   }
 
   KERNELFARM_SHARED_CODE constexpr void append(const char* more) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "../abi/descriptor.hpp"
-#include "../arch/isa.hpp"
 #include "../tile/traits.hpp"
 
 namespace kernelfarm::conv {
@@ -12,11 +11,7 @@ template <class Config, class Product>
 KERNELFARM_SHARED_CODE constexpr abi::DescriptorText describe(const char* pipeline, int shared_bytes) {
   using Warp = typename Product::Warp;
   abi::DescriptorText text;
-  text.text("family", "grouped_conv_fwd");
-  text.number("threads", Product::threads);
-  text.number("shared_bytes", shared_bytes);
-  text.number("dynamic_shared_bytes", arch::shared_memory_is_dynamic ? shared_bytes : 0);
-  text.flag("matrix", true);
+  text.matrix_kernel("grouped_conv_fwd", Product::threads, shared_bytes);
   text.text("datatype", tile::name_of(Warp::type));
   text.text("pipeline", pipeline);
   text.flag("merge_groups", Config::merge_groups);

@@ -10,7 +10,7 @@ template <class P>
 KERNELFARM_DEVICE void store_boxes(Sums<P>& sums, const abi::HopperArguments& arguments, const Work<P>& work,
                                    typename P::Shared shared, int& buffer) {
   constexpr int full_units = abi::hopper_store_columns / 8;
-  constexpr int boxes = (P::block_units + full_units - 1) / full_units;
+  constexpr int boxes = tile::ceil_div(P::block_units, full_units);
   const int line = sums.lane % 16;
   KERNELFARM_UNROLL_ALL
   for (int index = 0; index < P::blocks * boxes; ++index) {

@@ -53,33 +53,21 @@ class GemmKernel {
 
   static KERNELFARM_SHARED_CODE constexpr abi::DescriptorText descriptor() {
     abi::DescriptorText text;
-    text.text("family", P::family);
-    text.number("threads", threads);
-    text.number("shared_bytes", P::shared_bytes);
-    text.number("dynamic_shared_bytes", P::shared_bytes);
-    text.flag("matrix", true);
+    text.matrix_kernel(P::family, threads, P::shared_bytes);
     text.text("datatype", tile::name_of(P::datatype));
     text.text("layout", tile::name_of(P::layout));
     text.text("pipeline", "tma_wgmma");
     text.text("epilogue", tile::name_of(P::epilogue));
     text.text("scheduler", "intrawave");
-    text.number("tile_m", P::tile_m);
-    text.number("tile_n", P::tile_n);
-    text.number("tile_k", P::tile_k);
-    text.number("warp_m", P::swapped ? 1 : P::team);
-    text.number("warp_n", P::swapped ? P::team : 1);
-    text.number("warp_k", 1);
-    text.number("warp_tile_m", P::swapped ? P::width : 64);
-    text.number("warp_tile_n", P::swapped ? 64 : P::width);
-    text.number("warp_tile_k", P::tile_k / 4);
+    text.extents("tile", P::tile_m, P::tile_n, P::tile_k);
+    text.extents("warp", P::swapped ? 1 : P::team, P::swapped ? P::team : 1, 1);
+    text.extents("warp_tile", P::swapped ? P::width : 64, P::swapped ? 64 : P::width, P::tile_k / 4);
     text.flag("pad_m", true);
     text.flag("pad_n", true);
     text.flag("pad_k", true);
     text.flag("persistent", true);
     text.number("stages", P::stages);
-    text.number("cluster_m", P::cluster_m);
-    text.number("cluster_n", P::cluster_n);
-    text.number("cluster_k", P::cluster_k);
+    text.extents("cluster", P::cluster_m, P::cluster_n, P::cluster_k);
     text.flag("pingpong", P::pingpong);
     text.flag("swapped", P::swapped);
     text.flag("repacks", !P::stores_boxes);

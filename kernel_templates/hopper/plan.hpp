@@ -49,7 +49,7 @@ struct Plan : Config {
   static constexpr int sharers = Config::cluster_m * Config::cluster_n;
   static constexpr int cluster = sharers * Config::cluster_k;
   /// The most units that a warp keeps once a cluster has added its shares of K.
-  static constexpr int kept_units = (units + Config::cluster_k - 1) / Config::cluster_k;
+  static constexpr int kept_units = tile::ceil_div(units, Config::cluster_k);
 
   static constexpr int panel_bytes = 64 * abi::hopper_swizzle_bytes;
   static constexpr int unit_bytes = 32 * 16;
@@ -59,7 +59,7 @@ struct Plan : Config {
   static constexpr int barrier_bytes = 512;
   static constexpr int spare_bytes = 227 * 1024 - barrier_bytes - Config::stages * stage_bytes;
   static constexpr int box_buffers =
-      tile::smaller(blocks * ((width + 63) / 64), spare_bytes / (consumer_warps * box_bytes));
+      tile::smaller(blocks * tile::ceil_div(width, 64), spare_bytes / (consumer_warps * box_bytes));
   /// What each consumer warp has to itself: boxes on their way to C, or the cluster's shares of its units.
   static constexpr int warp_bytes =
       stores_boxes ? box_buffers * box_bytes

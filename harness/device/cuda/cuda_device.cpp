@@ -297,8 +297,7 @@ std::vector<std::string> list_cuda_gpus() {
     KERNELFARM_CUDA(cuDeviceGet, &device, index);
     const int major = cuda_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
     const int minor = cuda_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-    // Every GPU of one major version runs the code of its first.
-    targets.push_back(major == 8 ? "sm_80" : fmt::format("sm_{}{}a", major, minor));
+    targets.push_back(nvidia_target_name(major, minor));
   }
   return targets;
 }

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <vector>
 
-#include "abi/emulator_link.hpp"
+#include "arch/emulator_link.hpp"
 #include "device/device.hpp"
 
 namespace kernelfarm::emulation {

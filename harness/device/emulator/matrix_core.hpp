@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "abi/emulator_link.hpp"
+#include "arch/emulator_link.hpp"
 #include "core/target.hpp"
 
 namespace kernelfarm::emulation {

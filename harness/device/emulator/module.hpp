@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "abi/emulator_link.hpp"
+#include "arch/emulator_link.hpp"
 #include "core/target.hpp"
 #include "device/emulator/memory.hpp"
 

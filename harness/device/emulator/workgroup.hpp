@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "abi/emulator_link.hpp"
+#include "arch/emulator_link.hpp"
 #include "device/emulator/matrix_core.hpp"
 
 namespace kernelfarm::emulation {
