@@ -59,6 +59,7 @@ ship(cublaslt_heuristics "benchmark" "sm_90a" FAMILY cublaslt_gemm SPACE cublasl
 # gemm_streamk
 ship(streamk_strategies "streamk" "." FAMILY gemm_streamk SPACE gemm_streamk/strategies.json)
 ship(streamk_portable "sweep|emulate|check" "." FAMILY gemm_streamk SPACE gemm_streamk/portable.json SAMPLE 6)
+ship(streamk_hopper "sweep" "sm_90a" FAMILY gemm_streamk SPACE gemm_streamk/hopper_tuning.json DATATYPES fp16 bf16)
 ship(streamk_hopper_coverage "check" "sm_90a" FAMILY gemm_streamk SPACE gemm_streamk/hopper_coverage.json SAMPLE 30)
 ship(streamk_hopper_tuning "benchmark" "sm_90a" FAMILY gemm_streamk SPACE gemm_streamk/hopper_tuning.json
      PROBLEMS problems/gemm_suite.json)

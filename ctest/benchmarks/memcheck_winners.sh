@@ -3,14 +3,15 @@
 set -euo pipefail
 cd "$1"
 
+commands=$(jq -er '.kernel_results[] | select(.rank == 1).reproduce' report/results.json)
 status=0
 while read -r -a command; do
   if output=$(compute-sanitizer --tool memcheck --kernel-name kns=kernelfarm_ "${command[@]}" -verify=0 \
-    -flush_cache=false -repeat=1 2>&1) && grep -q 'ERROR SUMMARY: 0 errors' <<<"$output"; then
+    -flush_cache=false -repeat=1 2>&1 </dev/null) && grep -q 'ERROR SUMMARY: 0 errors' <<<"$output"; then
     echo "clean: ${command[*]:2}"
   else
     echo "$output"
     status=1
   fi
-done < <(jq -r '.kernel_results[] | select(.rank == 1).reproduce' report/results.json)
+done <<<"$commands"
 exit $status

@@ -37,7 +37,7 @@ echo '{"name": "gemm_universal_slowed", "extends": "gemm_universal", "template":
 sed 's/^  kernelfarm::Kernel::run(arguments);/  const long long start = clock64();\n&\n  const long long end = clock64();\n  while (clock64() - end < (end - start) \/ 20) {}/' \
   "$prefix/share/kernelfarm/kernel_templates/gemm_universal/instance.hip" >slowed/instance.hip
 sweep_to slowed "-Dfamily=$work/slowed"
-status=0
-"$prefix/bin/kernelfarm" compare winners.json slowed.json || status=$?
-((status == 1)) || echo "The slowed kernels were not found"
-((status == 1 && regressions == 0))
+"$prefix/bin/kernelfarm" compare winners.json slowed.json >log.txt || true
+cat log.txt
+grep -q '^ *slower ' log.txt || { echo "The slowed kernels were not found" && exit 1; }
+((regressions == 0))

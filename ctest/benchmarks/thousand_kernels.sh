@@ -16,8 +16,7 @@ step() {
 timed_sweep() {
   step configure configure -DKERNELFARM_REQUIRE_GPU=ON
   step build quietly ninja -C build
-  step "verify and screen" quietly ctest --test-dir build -j 8 --fixture-exclude-cleanup '.*'
-  step "finals and report" quietly build/bin/kernelfarm report build
+  step "test and report" quietly ctest --test-dir build -j 8
 }
 
 step total timed_sweep
