@@ -48,12 +48,12 @@ for reply in $'500 Internal Server Error\nno' $'200 OK\n<cdash><status>ERROR</st
 done
 rm "$received/reply.Build.xml"
 
-# 200 loud failures with the share of the output that 10,000 get from the default budget.
+# 10,000 loud failures share the budget for output.
 rm -r build
-configure -DNOISY_TESTS=200
-KERNELFARM_CDASH_OUTPUT_BYTES=160000 fails dashboard
+configure -DNOISY_TESTS=10000
+fails dashboard
 printed "Submitted to CDash.* The test step failed"
-equals "$(in_received Test "count(//NamedMeasurement[@name='tflops'])")" 200
+equals "$(in_received Test "count(//NamedMeasurement[@name='tflops'])")" 10000
 equals "$(in_received Test 'count(//script)')" 0
-(($(stat -c %s "$received/Test.xml") < 200 * 3000)) || fail "Test.xml is not bounded"
+(($(stat -c %s "$received/Test.xml") < 10000 * 3000)) || fail "Test.xml is not bounded"
 fails grep -r "$token" build

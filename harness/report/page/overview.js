@@ -44,7 +44,8 @@ function winnersSection(report, show) {
         html("td", {}, rivals(contest).map((baseline) => ratioCell(winner, baseline, scale)))]);
   };
   const lead = timed
-    ? "Medians of interleaved rounds, with 95% intervals. Above 1, the winner is faster than the vendor library."
+    ? "Medians of interleaved rounds, with 95% intervals. Above 1, the winner is faster than the vendor library." +
+      (ratios.length > decided.filter((contest) => rivals(contest).length).length ? " A second bar is against the fastest baseline." : "")
     : "Nothing was timed: each is the first verified kernel by name.";
   return section("winners", "Winners", lead, html("div", { class: "scrolls winners" }, html("table", {},
     html("tr", {}, html("th", {}, "Problem"), html("th", {}, "Kernel"),
@@ -55,6 +56,7 @@ function winnersSection(report, show) {
 function spaceSection(report) {
   const panel = (sweep) => {
     const own = report.instances.filter((instance) => !instance.baseline && instance.sweeps.includes(sweep.name));
+    if (!own.length && report.instances.some((instance) => instance.sweeps.includes(sweep.name))) return null;  // only baselines
     const removed = sweep.removed.filter(([, count]) => count > 0).map(([cause, count]) => [`removed by ${cause}`, count, "pale"]);
     const built = [...groupBy(own, (instance) => instance.outcome)].map(([outcome, all]) => [outcome, all.length, outcomeKind(outcome)]);
     // Each half has its own scale: rules often remove a thousand times what is built.
