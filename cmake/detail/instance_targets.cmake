@@ -72,15 +72,17 @@ function(_kernelfarm_add_instance name family sweeps datatype layout)
   set(recipes CMakeFiles/KernelFarm/${family}.recipe ${options})
   list(TRANSFORM recipes PREPEND "${CMAKE_BINARY_DIR}/")
   set(folder "${CMAKE_BINARY_DIR}/instances/${name}")
+  # A link to status.json. CMake takes quadratic time over outputs that have the same file name.
+  set(built "${CMAKE_BINARY_DIR}/CMakeFiles/built/${name}")
   add_custom_command(
-    OUTPUT "${folder}/status.json"
+    OUTPUT "${built}"
     COMMAND KernelFarm::compile instance ${name} ${recipes}
     DEPENDS "${folder}/${source_of_${family}}" "${folder}/instance.json" ${recipes}
     DEPFILE "${folder}/status.d"
     JOB_POOL ${pool_of_${family}}
     COMMENT "Compiling ${name}"
     VERBATIM)
-  add_custom_target(${name} DEPENDS "${folder}/status.json")
+  add_custom_target(${name} DEPENDS "${built}")
   add_dependencies(${name} ${needs_of_${family}})
 
   set(groups ${sweeps} benchmark_${family}_all)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # large_tree.sh PREFIX [COUNT...]: the cost of each step for trees of gemm_universal instances, with the package
 # that is installed at PREFIX. A stand-in compiler copies one object file, so that only the engine is timed.
+# It names the portable kernels' headers, as a real one would.
 set -euo pipefail
 prefix=$(realpath "$1")
 shift
@@ -23,10 +24,10 @@ cat >space.json <<'JSON'
   "pad_m": [false, true], "pad_n": [false, true], "pad_k": [false], "persistent": [false, true] }
 JSON
 echo 'int stand_in() { return 0; }' | c++ -x c++ -c - -o object.o
+echo "object: $(find "$prefix"/share/kernelfarm/kernel_templates/{abi,tile} -name '*.hpp' | xargs)" >headers.d
 cat >compiler <<SCRIPT
 #!/bin/sh
-echo "object: $work/object.o" >scratch/headers.d
-exec cp "$work/object.o" scratch
+exec cp "$work/object.o" "$work/headers.d" scratch
 SCRIPT
 chmod +x compiler
 
@@ -43,7 +44,9 @@ for count in "$@"; do
     "-DKERNELFARM_SAMPLE=$count" "-DKERNELFARM_HIP_COMPILER=$work/compiler" -DKERNELFARM_CCACHE=OFF
   (($(wc -l <build/instances/index.txt) >= count)) || { echo "the space is smaller than $count" && exit 1; }
   measure build ninja -C build
+  # The first may find that the build has pushed its early files out of the page cache.
   measure "no-op build" ninja -C build
+  measure "no-op again" ninja -C build
   measure test ctest --test-dir build -j 8
   measure report build/bin/kernelfarm report build
 done

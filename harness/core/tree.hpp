@@ -85,6 +85,8 @@ struct TreePaths {
   [[nodiscard]] Path folder(const std::string& name) const { return root / "instances" / name; }
   [[nodiscard]] Path instance(const std::string& name) const { return folder(name) / "instance.json"; }
   [[nodiscard]] Path status(const std::string& name) const { return folder(name) / "status.json"; }
+  /// A link to the status, which Ninja knows as the output.
+  [[nodiscard]] Path built(const std::string& name) const { return root / "CMakeFiles/built" / name; }
   [[nodiscard]] Path compile_log(const std::string& name) const { return folder(name) / "compile.log"; }
   [[nodiscard]] Path record(const std::string& name) const { return root / "results" / (name + ".json"); }
   /// The code object that makes inputs, references and comparisons on the GPU.

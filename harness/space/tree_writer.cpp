@@ -103,7 +103,7 @@ void TreeWriter::remove_stale() const {
       // instance.json marks the folder as ours, so it goes after what an interrupted run must not leave
       // behind.
       stale.insert(stale.end(), {paths_.record(name), paths_.root / "bin" / ("benchmark_" + name),
-                                 paths_.status(name), item.path()});
+                                 paths_.built(name), paths_.status(name), item.path()});
     } else if (name.ends_with(".sweep.json") && std::ranges::none_of(sweeps_, is_its_file)) {
       stale.push_back(item.path());
     }

@@ -70,7 +70,8 @@ int compile_instance(const std::string& name, const Recipe& recipe) {
   const Path shortcut = paths.root / "bin" / ("benchmark_" + name);
   // A launcher that outlived a killed Ninja may still be at work here.
   const FileHandle lock = lock_file(folder);
-  for (const Path& old : {paths.status(name), folder / recipe.binary, shortcut}) std::filesystem::remove(old);
+  for (const Path& old : {paths.status(name), paths.built(name), folder / recipe.binary, shortcut})
+    std::filesystem::remove(old);
   remove_compilation_entry(tree, name);
 
   const Instance instance = tree.instance(name);
@@ -79,9 +80,11 @@ int compile_instance(const std::string& name, const Recipe& recipe) {
                           : Build{.status = Status::no_device, .dependencies = {folder / recipe.source}};
   const CompileResult result = judge_build(tree, instance, recipe, build);
   write_file_atomically(paths.compile_log(name), build.log);
-  write_file_atomically(folder / "status.d", depfile_text(paths.status(name), build.dependencies));
+  write_file_atomically(folder / "status.d", depfile_text(paths.built(name), build.dependencies));
   if (recipe.missing.empty()) store_compilation_entry(tree, instance, result);
   if (result.status == Status::ok) std::filesystem::create_symlink("kernelfarm", shortcut);
+  std::filesystem::create_symlink(paths.status(name).lexically_relative(paths.built(name).parent_path()),
+                                  paths.built(name));
   // Last, because Ninja takes this file to mean that the others are there.
   write_json(paths.status(name), result);
 
@@ -106,7 +109,7 @@ int finish_results(const Path& depfile) {
   const Tree tree(".");
   write_compilation_results(tree);
   Dependencies statuses{tree.paths().index()};
-  for (const std::string& name : tree.instance_names()) statuses.insert(tree.paths().status(name));
+  for (const std::string& name : tree.instance_names()) statuses.insert(tree.paths().built(name));
   const Path stamp = std::filesystem::absolute(depfile).replace_extension("stamp");
   write_file_atomically(depfile, depfile_text(stamp, statuses));
   write_file_atomically(stamp, "");
