@@ -83,6 +83,7 @@ function(_kernelfarm_add_instance name family sweeps datatype layout)
     COMMENT "Compiling ${name}"
     VERBATIM)
   add_custom_target(${name} DEPENDS "${built}")
+  set_property(TARGET ${name} PROPERTY ADDITIONAL_CLEAN_FILES "${folder}/status.json")
   add_dependencies(${name} ${needs_of_${family}})
 
   set(groups ${sweeps} benchmark_${family}_all)

@@ -72,3 +72,9 @@ equals "$(jq -c '[.successful_configs[].params.number]' $results)" '[1,3,5]'
 succeeds run_tests
 did_not_print counter_4
 ! grep -q counter_4 build/report/results.json || fail "a dropped instance is reported"
+
+# What was cleaned is not built, even though its binary is still there.
+build clean
+build counter_1
+fails run_tests -R counter_3
+printed "not built"
