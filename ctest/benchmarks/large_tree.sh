@@ -44,7 +44,7 @@ for count in "$@"; do
     "-DKERNELFARM_SAMPLE=$count" "-DKERNELFARM_HIP_COMPILER=$work/compiler" -DKERNELFARM_CCACHE=OFF
   (($(wc -l <build/instances/index.txt) >= count)) || { echo "the space is smaller than $count" && exit 1; }
   measure build ninja -C build
-  # The first may find that the build has pushed its early files out of the page cache.
+  # The first may find that the files of early instances have left the page cache.
   measure "no-op build" ninja -C build
   measure "no-op again" ninja -C build
   measure test ctest --test-dir build -j 8
