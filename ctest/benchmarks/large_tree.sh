@@ -24,7 +24,7 @@ cat >space.json <<'JSON'
   "pad_m": [false, true], "pad_n": [false, true], "pad_k": [false], "persistent": [false, true] }
 JSON
 echo 'int stand_in() { return 0; }' | c++ -x c++ -c - -o object.o
-echo "object: $(find "$prefix"/share/kernelfarm/kernel_templates/{abi,tile} -name '*.hpp' | xargs)" >headers.d
+echo "object: $(find "$prefix"/share/kernelfarm/kernel_templates/{abi,tile} -name '*.hpp' -printf '%p ')" >headers.d
 cat >compiler <<SCRIPT
 #!/bin/sh
 exec cp "$work/object.o" "$work/headers.d" scratch

@@ -4,10 +4,11 @@
 # A test with a line that starts "# Runs on every CMake" also runs on KERNELFARM_OTHER_CMAKE.
 set -euo pipefail
 
-source_dir=$KERNELFARM_SOURCE
 prefix=$KERNELFARM_PREFIX
 # shellcheck disable=SC2034 # for the tests
-kernelfarm=$prefix/bin/kernelfarm outside_data=${KERNELFARM_OUTSIDE_DATA:-/nonexistent} harness_build=$KERNELFARM_BUILD
+source_dir=$KERNELFARM_SOURCE kernelfarm=$prefix/bin/kernelfarm outside_data=${KERNELFARM_OUTSIDE_DATA:-/nonexistent}
+# shellcheck disable=SC2034 # for the tests
+harness_build=$KERNELFARM_BUILD
 work=$KERNELFARM_WORK
 log=$work/last_command.log
 

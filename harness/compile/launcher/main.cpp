@@ -83,8 +83,9 @@ int compile_instance(const std::string& name, const Recipe& recipe) {
   write_file_atomically(folder / "status.d", depfile_text(paths.built(name), build.dependencies));
   if (recipe.missing.empty()) store_compilation_entry(tree, instance, result);
   if (result.status == Status::ok) std::filesystem::create_symlink("kernelfarm", shortcut);
-  std::filesystem::create_symlink(paths.status(name).lexically_relative(paths.built(name).parent_path()),
-                                  paths.built(name));
+  const Path links = paths.built(name).parent_path();
+  std::filesystem::create_directories(links);  // Make, unlike Ninja, does not
+  std::filesystem::create_symlink(paths.status(name).lexically_relative(links), paths.built(name));
   // Last, because Ninja takes this file to mean that the others are there.
   write_json(paths.status(name), result);
 
