@@ -38,6 +38,11 @@ class NoisyDevice {
   double seconds_ = 0;
 };
 
+std::size_t winner_of(const std::vector<Standing>& standings) {
+  const auto median = [](const Standing& standing) { return standing.latency_ms.median; };
+  return static_cast<std::size_t>(std::ranges::min_element(standings, {}, median) - standings.begin());
+}
+
 struct LuckCount {
   int won = 0;
   int tied = 0;
@@ -60,9 +65,8 @@ LuckCount find_the_faster_one(double budget_seconds) {
     const auto standings = device.play(times, std::vector<bool>(times.size()), budget_seconds).standings;
     const auto place = static_cast<std::size_t>(std::ranges::find(chosen, faster) - chosen.begin());
     if (place == chosen.size()) continue;
-    const auto median = [](const Standing& standing) { return standing.latency_ms.median; };
     count.tied += standings[place].tied ? 1 : 0;
-    count.won += &*std::ranges::min_element(standings, {}, median) == &standings[place] ? 1 : 0;
+    count.won += winner_of(standings) == place ? 1 : 0;
   }
   return count;
 }
@@ -118,18 +122,33 @@ TEST_CASE("clocks that wander do not prolong finals whose gaps have settled") {
   CHECK(result.standings[0].latency_ms.high / result.standings[0].latency_ms.low > 1.01);
 }
 
-TEST_CASE("clocks that swing within a round do not hide a winner that is 1% ahead") {
+TEST_CASE("clocks that swing within a round do not hide a winner that is 1% ahead, whenever they start to") {
   constexpr std::size_t entrants = 40;
-  for (std::size_t faster = 0; faster < entrants; faster += 2) {
-    NoisyDevice device(static_cast<unsigned>(faster), 0.002, 0);
+  for (const double calm_seconds : {0.0, 0.065}) {
+    for (std::size_t faster = 0; faster < entrants; faster += 2) {
+      NoisyDevice device(static_cast<unsigned>(faster), 0.002, 0);
+      const auto sample_ms = [&](std::size_t entrant, double /*length_ms*/) {
+        const double swing = 0.05 * std::sin(50 * std::max(device.seconds() - calm_seconds, 0.0));
+        return device.sample(entrant == faster ? 0.99 : 1) * (1 + swing);
+      };
+      const TournamentOptions options{.now = [&] { return device.seconds(); }};
+      CHECK(winner_of(run_tournament(std::vector<bool>(entrants), sample_ms, options).standings) == faster);
+    }
+  }
+}
+
+TEST_CASE("one slow sample, wherever it falls, does not lift an entrant that was dropped") {
+  const std::vector<double> true_ms{1, 1.1, 1.15, 1.2, 1.05};
+  for (int hiccup = 0; hiccup < 100; ++hiccup) {
+    NoisyDevice device(8, 0.001, 0);
+    int samples = 0;
     const auto sample_ms = [&](std::size_t entrant, double /*length_ms*/) {
-      return device.sample(entrant == faster ? 0.99 : 1) * (1 + 0.05 * std::sin(50 * device.seconds()));
+      return device.sample(true_ms[entrant]) * (samples++ == hiccup ? 2 : 1);
     };
-    const auto standings =
-        run_tournament(std::vector<bool>(entrants), sample_ms, {.now = [&] { return device.seconds(); }})
-            .standings;
-    const auto median = [](const Standing& standing) { return standing.latency_ms.median; };
-    CHECK(&*std::ranges::min_element(standings, {}, median) == &standings[faster]);
+    const TournamentOptions options{.now = [&] { return device.seconds(); }};
+    const auto standings = run_tournament({false, false, false, false, true}, sample_ms, options).standings;
+    CHECK(winner_of(standings) == 0);
+    CHECK(standings[1].latency_ms.median > 1.09);
   }
 }
 

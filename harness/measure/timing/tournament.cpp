@@ -29,6 +29,7 @@ class Tournament {
         options_(options),
         logs_(is_baseline.size()),
         running_(is_baseline.size()),
+        lost_to_(is_baseline.size()),
         random_(is_baseline.size()) {
     std::iota(running_.begin(), running_.end(), 0);
   }
@@ -78,7 +79,9 @@ class Tournament {
   void play_round() {
     std::vector<std::size_t> order = running_;
     std::ranges::shuffle(order, random_);
-    if (order.size() > most_unpaced_entrants && (rounds_ == 0 || clocks_wander_)) {
+    // A pacer takes a third of a round, so calm clocks are only looked at now and then.
+    const bool looks_at_clocks = clocks_wander_ || rounds_ < heats || rounds_ % 4 == 0;
+    if (order.size() > most_unpaced_entrants && looks_at_clocks) {
       play_with_pacer(order);
     } else {
       for (const std::size_t entrant : order) play(entrant);
@@ -107,8 +110,8 @@ class Tournament {
       distance += std::abs(paces[place] - usual);
       steps += std::abs(paces[place] - paces[place - 1]);
     }
-    if (distance <= steps) return;
-    clocks_wander_ = true;
+    clocks_wander_ = distance > steps;
+    if (!clocks_wander_) return;
     for (std::size_t place = 0; place < order.size(); ++place) {
       // The lesser of the two, since a hiccup in the pacer would make its neighbours look fast.
       std::vector<double>& logs = logs_[order[place]];
@@ -143,13 +146,24 @@ class Tournament {
     return levels;
   }
 
+  /// An entrant's median, freed of drift. One that was dropped keeps its gap to whoever beat it: it has few
+  /// samples, and a hiccup of those that set the levels would otherwise lift it past them.
+  [[nodiscard]] double figure_of(std::size_t entrant, const std::vector<double>& levels) const {
+    double behind = 0;
+    for (auto better = lost_to_[entrant]; better && !logs_[*better].empty(); better = lost_to_[entrant]) {
+      behind += median_of(differences(logs_[entrant], logs_[*better]));
+      entrant = *better;
+    }
+    return behind + median_of(differences(logs_[entrant], levels));
+  }
+
   [[nodiscard]] std::optional<std::size_t> fastest_of(const std::vector<std::size_t>& entrants) const {
     const std::vector<double> levels = round_levels();
     std::optional<std::size_t> fastest;
     double least = 0;
     for (const std::size_t entrant : entrants) {
       if (is_baseline_[entrant] || logs_[entrant].empty()) continue;
-      const double time = median_of(differences(logs_[entrant], levels));
+      const double time = figure_of(entrant, levels);
       if (fastest && time >= least) continue;
       fastest = entrant;
       least = time;
@@ -184,7 +198,9 @@ class Tournament {
     const double clear_gap = errors * gap_error(*leader) + std::max(early_gap, options_.precision);
     std::erase_if(running_, [&](std::size_t entrant) {
       const Estimate gap = estimate_median(differences(logs_[entrant], logs_[*leader]));
-      return !is_baseline_[entrant] && gap.median > clear_gap && gap.low > early_gap / 2;
+      if (!is_baseline_[entrant] && gap.median > clear_gap && gap.low > early_gap / 2)
+        lost_to_[entrant] = leader;
+      return lost_to_[entrant].has_value();
     });
   }
 
@@ -213,10 +229,9 @@ class Tournament {
       Standing& standing = outcome.standings[entrant];
       standing.failed = logs_[entrant].empty();
       if (standing.failed) continue;
-      // The median is freed of drift, so that one who left early compares with those who stayed. The
-      // interval keeps the width of the raw samples: drift is part of what a later run would see.
+      // The interval keeps the width of the raw samples: drift is part of what a later run would see.
       const Estimate raw = estimate_median(logs_[entrant]);
-      const double median = median_of(differences(logs_[entrant], levels));
+      const double median = figure_of(entrant, levels);
       standing.latency_ms = {std::exp(median), std::exp(median + raw.low - raw.median),
                              std::exp(median + raw.high - raw.median), raw.samples};
       if (!winner || is_baseline_[entrant]) continue;
@@ -235,8 +250,9 @@ class Tournament {
   const TournamentOptions& options_;
   std::vector<std::vector<double>> logs_;  ///< by entrant, then round
   std::vector<std::size_t> running_;
+  std::vector<std::optional<std::size_t>> lost_to_;  ///< by entrant: the leader when it was dropped
   std::size_t rounds_ = 0;
-  bool clocks_wander_ = false;
+  bool clocks_wander_ = false;  ///< in the last round that had a pacer
   double length_ms_ = shortest_sample_ms;
   std::mt19937_64 random_;
 };
