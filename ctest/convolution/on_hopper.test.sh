@@ -24,6 +24,20 @@ sweep fwd "$source_dir/instances/grouped_conv_fwd/depthwise_coverage.json" \
   "$source_dir/instances/problems/conv_depthwise_edges.json"
 equals "$(count_runs ok depthwise)" 5
 
+# Three of four phases have no taps here, and one warp is slow to store each tile.
+mkdir grouped_conv_lagging
+echo '{"name": "grouped_conv_lagging", "extends": "grouped_conv_bwd_data", "template": "instance.hip"}' \
+  >grouped_conv_lagging/family.json
+sed 's/^  kernelfarm::Kernel::run(arguments);/  kernelfarm::Kernel::run(arguments, [](float sum, int, int) {\
+  if (threadIdx.x \/ 32 % 4 == 1) __nanosleep(200);\n  return sum;\n});/' \
+  "$source_dir/kernel_templates/grouped_conv_fwd/instance.hip" >grouped_conv_lagging/instance.hip
+succeeds grep nanosleep grouped_conv_lagging/instance.hip
+echo '{"pipeline": "tma_halo", "m_per_block": 128, "n_per_block": 64, "n_per_bundle": 16, "stages": 3,
+       "pingpong": [false, true]}' >halo.json
+echo '[{"N": 64, "C": 64, "K": 64, "G": 4, "Hi": 56, "Wi": 56, "stride_h": 2, "stride_w": 2}]' >no_taps.json
+sweep lagging halo.json no_taps.json
+equals "$(count_runs ok tma_halo)" 2
+
 small_problems 30 >small.json
 sweep "fwd;bwd_data;bwd_weight" backward.json small.json
 equals "$(count_runs ok grouped_conv)" $((3 * 3 * 30))

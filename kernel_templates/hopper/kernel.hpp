@@ -122,7 +122,8 @@ struct Ring {
 };
 
 /// Arrives once for a consumer warpgroup at the stage's `empty` mbarrier in each block that loads into it. A
-/// warpgroup's wgmma end together, so any of its threads may do that: each takes the block of one rank.
+/// warpgroup's wgmma end together, so any of its threads may do that: each takes the block of one rank. A
+/// warpgroup that has issued none on the stage needs a barrier first.
 template <class Plan, class Accumulators>
 KERNELFARM_DEVICE void release_stage(typename Plan::Shared shared, const Accumulators& accumulators,
                                      int stage) {

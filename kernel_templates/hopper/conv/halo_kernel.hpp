@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../arch/nvidia/named_barriers.hpp"
 #include "halo_ring.hpp"
 
 // `tma_halo` for forward and backward data, where a group has as many filters as channels, and at most 64.
@@ -174,6 +175,10 @@ class HaloMainLoop {
       int index = arguments_.steps[step].first_tap;
       abi::HaloTap tap = arguments_.tap_list[index];
       arch::mbarrier_wait(shared_.full(ring.stage), ring.parity);
+      // A phase may have no taps. With no wgmma to hold the warps together, one could release the stage, and
+      // TMA fill it again, before another has seen it full.
+      if (Plan::pass == ConvPass::backward_data && index == end)
+        arch::named_barrier<128>(1 + accumulators.warp / 4);
       // A narrow wgmma ends before the next is set up, unless the other consumer fills the gaps.
       if (!Plan::pingpong && step + 1 == work.end) last_waited();
       KERNELFARM_UNROLL(1)
