@@ -35,6 +35,8 @@ fails "build/bin/benchmark_$counted" -group_count=2 -Ms=1,2 -Ns=7,8 -k=6
 printed "unsupported.*groups may differ only in their rows"
 fails "build/bin/benchmark_$listed" -group_count=2 -Ms=1,-2
 printed "Ms.*must be at least 0, not -2"
+fails "build/bin/benchmark_$batched" -batch_count=17000000 -m=8 -n=8 -k=8
+printed "unsupported.*too many tiles for a kernel that is not persistent"
 
 require_python_modules numpy torch
 configure -DTABLE=tuned/dispatch.json

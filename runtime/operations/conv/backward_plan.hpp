@@ -3,6 +3,7 @@
 // The gathering kernels of the backward passes. Their bundles and tiles are those of a forward plan.
 
 #include "abi/conv_backward_arguments.hpp"
+#include "runtime/core/grid.hpp"
 #include "runtime/operations/conv/walks.hpp"
 
 namespace kernelfarm {
@@ -11,7 +12,7 @@ namespace kernelfarm {
 template <class Arguments>
 void repeat_forward_plan(const ConvPlan& forward, double copies, int threads, ConvPlanOf<Arguments>& plan) {
   const double groups = forward.groups() * copies;
-  if (exceeds_conv_grid(groups, threads)) plan.refusal = too_many_conv_tiles;
+  if (exceeds_grid(groups, threads)) plan.refusal = too_many_conv_tiles;
   if (plan.refusal == nullptr) plan.groups = static_cast<int>(groups);
   static_cast<abi::ConvArguments&>(plan.arguments) = forward.arguments(nullptr, nullptr, nullptr);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "abi/conv_depthwise_arguments.hpp"
+#include "runtime/core/grid.hpp"
 #include "runtime/operations/conv/walks.hpp"
 
 namespace kernelfarm {
@@ -43,7 +44,7 @@ inline ConvPlanOf<abi::DepthwiseArguments> plan_depthwise(const DepthwiseTraits&
   arguments.patches_across = Divisor::of(tile::ceil_div(arguments.axes[2].output.value, kernel.columns));
   arguments.patches = shape.images * arguments.patches_down.value * arguments.patches_across.value;
   const double groups = 1.0 * slabs * tile::ceil_div(arguments.patches, arguments.workgroup_patches);
-  if (exceeds_conv_grid(groups, threads)) plan.refusal = too_many_conv_tiles;
+  if (exceeds_grid(groups, threads)) plan.refusal = too_many_conv_tiles;
   if (plan.refusal == nullptr) plan.groups = static_cast<int>(groups);
   return plan;
 }

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "runtime/core/descriptor.hpp"
+#include "runtime/core/grid.hpp"
 #include "runtime/operations/conv/halo_plan.hpp"
 #include "runtime/operations/conv/shape.hpp"
 
@@ -83,7 +84,7 @@ class ConvPlan {
     arguments_.tiles_down = tile::ceil_div(arguments_.output_pixels, arguments_.tile_pixels);
     arguments_.grid_rows = abi::Divisor::of(arguments_.tiles_down);
     const double rows = arguments_.tiles_down;
-    if (exceeds_conv_grid(rows * arguments_.tiles_across.value, traits.limits.threads) ||
+    if (exceeds_grid(rows * arguments_.tiles_across.value, traits.limits.threads) ||
         rows * arguments_.halo.count.value >= std::numeric_limits<int>::max()) {
       refusal_ = too_many_conv_tiles;
     }

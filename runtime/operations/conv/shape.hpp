@@ -3,18 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <limits>
 
 #include "abi/conv_arguments.hpp"
 
 namespace kernelfarm {
 
 constexpr const char* too_many_conv_tiles = "the problem has too many tiles for one launch";
-
-/// AMD counts a grid's threads in 32 bits.
-inline bool exceeds_conv_grid(double workgroups, int threads) {
-  return workgroups * threads > std::numeric_limits<unsigned>::max();
-}
 
 struct ConvExtent {
   int input = 1;

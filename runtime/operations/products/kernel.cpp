@@ -1,6 +1,7 @@
 #include "runtime/operations/products/kernel.hpp"
 
 #include "runtime/core/error.hpp"
+#include "runtime/core/grid.hpp"
 #include "runtime/core/text.hpp"
 
 namespace kernelfarm {
@@ -44,6 +45,8 @@ double ProductsModel::work_of_rows(const Problem& problem, std::int64_t rows, in
 const char* ProductsModel::schedule_refusal(double tiles, int split_k) const {
   if (split_k > 1 && traits_.stores_by_tma && descriptor_.flag("swapped"))
     return "a swapped kernel with the cshuffle epilogue takes no split_k";
+  if (!traits_.persistent && exceeds_grid(tiles * split_k, traits_.threads))
+    return "the problem has too many tiles for a kernel that is not persistent";
   // Kernels count items in 32 bits, and step a grid's length past the last.
   return tiles * split_k >= 0x1p30 ? "the problem has 2^30 tiles or more" : nullptr;
 }
