@@ -46,4 +46,23 @@ printed 'KERNELFARM_TIMING: unknown value "quick"'
 build_acts '{ "microseconds": [0, 1] }' -DKERNELFARM_TIMING=spaced
 succeeds run_tests
 equals "$(microseconds right_0) $(microseconds right_1) $(winner)" "0.2 1 right_0"
+
+# Kernels that were cut short behind another still meet in the finals once that one has left the space.
+slow='{ "act": "overlaps", "microseconds": [130, 131, 132, 133] }, { "microseconds": 125 }'
+build_acts '{ "spaces": [{ "microseconds": 20 }, '"$slow"'] }'
+succeeds run_tests
+equals "$(record_field overlaps_130 .runs[0].rough) $(record_field right_20 .runs[0].rough)" "true false"
+build_acts '{ "spaces": ['"$slow"'] }'
+succeeds run_tests
+equals "$(record_field overlaps_130 .reused) $(winner)" "true right_125"
+
+# Nor is any cut short behind a baseline.
+cp -R acted vendor
+jq '.name = "vendor" | .baseline = true | .parameters.microseconds = [20] | .instance_name = "vendor_{microseconds}"' \
+  acted/family.json >vendor/family.json
+sed -i 's/"kind": "kernel",/& "baselines": ["vendor"],/' acted/family.json
+build
+for name in vendor_20 overlaps_130; do KERNELFARM_RERUN=ON succeeds "$kernelfarm" test build $name; done
+equals "$(microseconds vendor_20) $(microseconds overlaps_130)" "20 130"
+succeeds "$kernelfarm" workers stop build
 eventually 10 no_process_left

@@ -89,6 +89,7 @@ KERNELFARM_JSON_FIELDS(Run) {
   field("problem_id", self.problem_id);
   field("tensors", self.tensors);
   field("reused", self.reused);
+  field("rough", self.rough);
 }
 
 KERNELFARM_JSON_FIELDS(DeviceIdentity) {

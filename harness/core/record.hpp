@@ -67,6 +67,7 @@ struct Run {
   std::string problem_id;                    ///< a hash of the problem as its sweep lists it
   std::string tensors;                       ///< "fp16[8,4] fp16[4] -> fp32[8]"; empty for a program
   bool reused = false;                       ///< an earlier test measured it
+  bool rough = false;  ///< it was far behind another, so its figure is from the launches that verified it
 };
 
 struct DeviceIdentity {

@@ -59,7 +59,8 @@ LuckCount find_the_faster_one(double budget_seconds) {
     for (std::size_t index = 0; index < screening.size(); ++index) {
       screening[index] = device.sample(true_ms(index));
     }
-    const std::vector<std::size_t> chosen = choose_finalists(screening, budget_seconds).chosen;
+    const std::vector<std::size_t> chosen =
+        choose_finalists(screening, std::ranges::min(screening), budget_seconds).chosen;
     std::vector<double> times(chosen.size());
     std::ranges::transform(chosen, times.begin(), true_ms);
     const auto standings = device.play(times, std::vector<bool>(times.size()), budget_seconds).standings;
@@ -81,12 +82,12 @@ TEST_CASE("with time enough the faster instance wins outright") { CHECK(find_the
 
 TEST_CASE("an instance that gains nothing from a burst still reaches the finals") {
   const std::vector<double> screening{0.85, 0.86, 0.87, 0.88, 0.89, 0.9, 2.0, 0.99, 3.0};
-  CHECK(choose_finalists(screening, 1).chosen == std::vector<std::size_t>{0, 1, 2, 3, 4, 5, 7});
-  CHECK(choose_finalists({}, 1).chosen.empty());
+  CHECK(choose_finalists(screening, 0.85, 1).chosen == std::vector<std::size_t>{0, 1, 2, 3, 4, 5, 7});
+  CHECK(choose_finalists({}, 1, 1).chosen.empty());
 }
 
 TEST_CASE("contenders that the budget has no room for are counted") {
-  const Finalists finalists = choose_finalists(std::vector<double>(100, 4.0), 1);
+  const Finalists finalists = choose_finalists(std::vector<double>(100, 4.0), 4, 1);
   CHECK(finalists.chosen.size() == 31);
   CHECK(finalists.left_out == 69);
 }
@@ -132,6 +133,21 @@ TEST_CASE("clocks that swing within a round do not hide a winner that is 1% ahea
         return device.sample(entrant == faster ? 0.99 : 1) * (1 + swing);
       };
       const TournamentOptions options{.now = [&] { return device.seconds(); }};
+      CHECK(winner_of(run_tournament(std::vector<bool>(entrants), sample_ms, options).standings) == faster);
+    }
+  }
+}
+
+TEST_CASE("nor do they hide it in a small field, whose samples would be long on calm clocks") {
+  for (const std::size_t entrants : {6, 8, 12, 16}) {
+    for (std::size_t faster = 0; faster < entrants; ++faster) {
+      NoisyDevice device(static_cast<unsigned>(faster), 0.002, 0);
+      double seconds = 0;
+      const auto sample_ms = [&](std::size_t entrant, double length_ms) {
+        seconds += 1.3 * length_ms / 1000;
+        return device.sample(entrant == faster ? 0.988 : 1) * (1 + 0.06 * std::sin(130 * seconds));
+      };
+      const TournamentOptions options{.now = [&] { return seconds; }};
       CHECK(winner_of(run_tournament(std::vector<bool>(entrants), sample_ms, options).standings) == faster);
     }
   }

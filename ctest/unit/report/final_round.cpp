@@ -42,6 +42,39 @@ TEST_CASE("finals overrule screening, name ties, and give the ratio to a baselin
   CHECK(summary(report).find("a tie with") != std::string::npos);
 }
 
+TEST_CASE("rough figures rule nobody out of the finals") {
+  const SyntheticTree tree;
+  std::vector<Record> records{SyntheticTree::passed("fastest", 1)};
+  std::map<std::string, double> true_ms;
+  for (const char* name : {"a", "b", "c", "d"}) {
+    records.emplace_back(SyntheticTree::passed(name, 0.5)).runs[0].rough = true;
+    true_ms[name] = 1.1;
+  }
+  SUBCASE("the fastest had its bursts") {}
+  SUBCASE("its figure is rough too") { records[0].runs[0].rough = true; }
+  tree.hold(records);
+  Report report = tree.report();
+  REQUIRE(hold_finals(report, {.play = simulated_finals(true_ms)}));
+  CHECK(report.record(*report.contests.at(0).winner()).name == "fastest");
+}
+
+TEST_CASE("finals that had no room for all are played again with a larger budget") {
+  const SyntheticTree tree;
+  std::vector<Record> records(11);
+  for (std::size_t number = 0; number < records.size(); ++number)
+    records[number] = SyntheticTree::passed(fmt::format("kernel{}", number), 5);
+  tree.hold(records);
+  const auto finals = [&](double budget_seconds) {
+    Report report = tree.report();
+    hold_finals(report, {{budget_seconds}, simulated_finals(), tree.paths().report() / "finals.json"});
+    return report.contests.at(0).finals.value();
+  };
+  CHECK(finals(0.1).left_out == 3);
+  CHECK(finals(0.1).reused);
+  CHECK(finals(1).left_out == 0);
+  CHECK(finals(0.1).left_out == 0);
+}
+
 TEST_CASE("a finalist that fails is ranked on no problem") {
   const SyntheticTree tree;
   std::vector records{SyntheticTree::passed("flaky", 1), SyntheticTree::passed("sound", 2)};

@@ -152,6 +152,18 @@ TEST_CASE("export warns of a lone shard, of no finals and of no fallback, and re
                   InputError);
 }
 
+TEST_CASE("export warns of finals that left instances out, or that shared the GPU") {
+  const SyntheticTree tree;
+  tree.hold({tuned_kernel(tree, "padded", true, {1})});
+  Report report = tree.report();
+  REQUIRE(hold_finals(report, {.play = simulated_finals()}));
+  CHECK(export_table(report).warnings.empty());
+  report.contests.at(0).finals = {.device = "Test GPU", .shared = true, .left_out = 2};
+  const std::vector<std::string> warnings = export_table(report).warnings;
+  CHECK(warnings.at(0).starts_with("the finals of 1 problem had no room"));
+  CHECK(warnings.at(1).starts_with("the finals of 1 problem shared the GPU"));
+}
+
 TEST_CASE("export counts and names the instances that are untested") {
   const SyntheticTree tree;
   tree.hold({tuned_kernel(tree, "tested", true, {2}), tuned_kernel(tree, "untested", true, {1})});

@@ -17,7 +17,7 @@ constexpr std::size_t rounds_before_tight = 15;
 constexpr std::size_t most_rounds = 2000;
 constexpr double longest_sample_ms = 2;
 /// With more entrants, a power limit moves the clocks by several percent within a round.
-constexpr std::size_t most_unpaced_entrants = 16;
+constexpr std::size_t most_unpaced_entrants = 8;
 
 /// Works on logarithms of times, so that a change of clocks adds the same to all entrants of a round.
 class Tournament {
@@ -47,7 +47,9 @@ class Tournament {
     // rounds.
     const double samples =
         static_cast<double>(std::max<std::size_t>(running_.size(), 1) * rounds_before_tight);
-    length_ms_ = std::clamp(1000 * options_.budget_seconds / samples, shortest_sample_ms, longest_sample_ms);
+    const double calm_ms =
+        std::clamp(1000 * options_.budget_seconds / samples, shortest_sample_ms, longest_sample_ms);
+    length_ms_ = is_noisy() ? shortest_sample_ms : calm_ms;
     bool tight = false;
     // The device idles during a review, so reviews become rarer as they become longer.
     for (std::size_t next_review = 0; !running_.empty();) {
@@ -56,6 +58,7 @@ class Tournament {
       if (rounds_ < next_review && !over) continue;
       next_review = rounds_ + 1 + rounds_ / 8;
       drop_slower();
+      length_ms_ = is_noisy() ? shortest_sample_ms : calm_ms;
       tight = is_tight();
       if (over || (tight && 3 * spent() >= 1)) break;
     }
@@ -171,9 +174,9 @@ class Tournament {
     return fastest;
   }
 
-  /// The standard error of a median gap to the leader. Pooling all entrants makes it usable after the
+  /// The standard deviation of one round's gap to the leader. Pooling all entrants makes it usable after the
   /// heats, and steps between rounds show the noise whatever the gap is.
-  [[nodiscard]] double gap_error(std::size_t leader) const {
+  [[nodiscard]] double gap_deviation(std::size_t leader) const {
     std::vector<double> steps;
     for (const std::size_t entrant : running_) {
       if (entrant == leader) continue;
@@ -183,8 +186,13 @@ class Tournament {
       }
     }
     constexpr double deviation_per_median_step = 1.4826 / std::numbers::sqrt2;
-    constexpr double median_inefficiency = 1.2533;
-    return median_inefficiency * deviation_per_median_step * median_of(steps) / std::sqrt(rounds_);
+    return deviation_per_median_step * median_of(steps);
+  }
+
+  /// Where the clocks move, only samples that are close in time compare, so many short ones are better.
+  [[nodiscard]] bool is_noisy() const {
+    const std::optional<std::size_t> leader = fastest_of(running_);
+    return leader && running_.size() > 1 && gap_deviation(*leader) > 3 * options_.precision;
   }
 
   void drop_slower() {
@@ -195,7 +203,9 @@ class Tournament {
     // A handful of samples can agree by chance, so at first only a large gap counts, and each must show half.
     // Whoever is nearer than that gets an interval, by which a later sweep can be compared.
     const double early_gap = rounds_ < rounds_for_an_interval ? 0.08 : 0;
-    const double clear_gap = errors * gap_error(*leader) + std::max(early_gap, options_.precision);
+    constexpr double median_inefficiency = 1.2533;
+    const double gap_error = median_inefficiency * gap_deviation(*leader) / std::sqrt(rounds_);
+    const double clear_gap = errors * gap_error + std::max(early_gap, options_.precision);
     std::erase_if(running_, [&](std::size_t entrant) {
       const Estimate gap = estimate_median(differences(logs_[entrant], logs_[*leader]));
       if (!is_baseline_[entrant] && gap.median > clear_gap && gap.low > early_gap / 2)
@@ -263,7 +273,8 @@ double steady_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Finalists choose_finalists(std::span<const double> screening_ms, double budget_seconds) {
+Finalists choose_finalists(std::span<const double> screening_ms, double best_burst_ms,
+                           double budget_seconds) {
   // A burst reads up to 16% fast for some kernels and not for others, and has noise on top.
   constexpr double screening_margin = 1.22;
   constexpr std::size_t fewest_finalists = 4;
@@ -275,8 +286,8 @@ Finalists choose_finalists(std::span<const double> screening_ms, double budget_s
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t index) { return screening_ms[index]; });
   const double best = screening_ms[order.front()];
-  const auto contenders = static_cast<std::size_t>(
-      std::ranges::count_if(screening_ms, [&](double time) { return time <= best * screening_margin; }));
+  const auto contenders = static_cast<std::size_t>(std::ranges::count_if(
+      screening_ms, [&](double time) { return time <= best_burst_ms * screening_margin; }));
   // A sample has at least two launches, as the inputs rotate. Most finalists leave after the heats.
   constexpr double samples_an_entry = 4;
   const double entry_ms = samples_an_entry * std::max(2 * best, shortest_sample_ms);

@@ -42,8 +42,9 @@ struct Finalists {
   std::size_t left_out = 0;         ///< those that screening cannot rule out, but the budget has no room for
 };
 
-/// Everything that could be the fastest, given how far a screening figure can be off.
-Finalists choose_finalists(std::span<const double> screening_ms, double budget_seconds);
+/// Everything that could be the fastest, given how far a screening figure can be off. A rough figure may be
+/// far too low, so it rules out no other: `best_burst_ms` is the least that is not rough, or infinity.
+Finalists choose_finalists(std::span<const double> screening_ms, double best_burst_ms, double budget_seconds);
 
 /// Gives the milliseconds of one launch, from launches that take about `length_ms` together. NaN means that
 /// the entrant has failed.

@@ -116,7 +116,7 @@ Trial::Screening Trial::screen(const RunOptions& options, double best_ms, bool v
   if (const double far = limit + single_launch_slack_ms; verify && glance_ms_ > far) {
     const Verdict pair = testbed_->verify_overlapping(*launcher_, 2);
     if (!pair.reason.empty()) return {glance_ms_, pair};
-    if (pair.launch_ms > far) return {std::min(glance_ms_, pair.launch_ms), std::nullopt};
+    if (pair.launch_ms > far) return {std::min(glance_ms_, pair.launch_ms), std::nullopt, true};
   }
   read_first_turn();
   if (first_ms_ > limit && first_ms_ * turn > screening_sample_ms) {

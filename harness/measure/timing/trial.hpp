@@ -42,6 +42,7 @@ class Trial {
   struct Screening {
     double milliseconds;
     std::optional<Verdict> verdict;  ///< of the launches that were timed, where it adds to verify()'s
+    bool rough = false;
   };
 
   /// A quick figure. `best_ms` is the best so far on this problem: a clearly slower instance is cut short.

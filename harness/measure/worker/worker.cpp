@@ -245,9 +245,12 @@ Run Worker::run(const Json& request) {
   const auto best = best_ms_.find(cached.key);
   const double best_ms = best != best_ms_.end() ? best->second : std::numeric_limits<double>::infinity();
   const bool verify = options.verify != verify_nothing && is_pass(entry.run.status);
-  const auto [milliseconds, verdict] = entry.trial->screen(options, best_ms, verify);
+  const auto [milliseconds, verdict, rough] = entry.trial->screen(options, best_ms, verify);
   if (verdict) apply(entry.run, *verdict);
-  if (is_pass(entry.run.status)) best_ms_[cached.key] = std::min(best_ms, milliseconds);
+  entry.run.rough = rough;
+  // A baseline cannot win, so being far behind it rules nobody out.
+  if (is_pass(entry.run.status) && !subject_of(request).instance().baseline)
+    best_ms_[cached.key] = std::min(best_ms, milliseconds);
   if (is_pass(entry.run.status) || options.time_wrong_results)
     entry.run.performance = performance_of(entry.trial->test_case()->workload(), milliseconds);
   return entry.run;

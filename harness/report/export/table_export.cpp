@@ -88,10 +88,14 @@ std::vector<std::string> shortcomings(const Report& report) {
     warnings.push_back("the tree is unfinished, so a better kernel may be missing: " + line);
   std::vector<std::string> unserved;
   std::size_t screened = 0;
+  std::size_t crowded = 0;
+  std::size_t disturbed = 0;
   for (const Contest& contest : report.contests) {
     if (contest.programs) continue;
     if (contest.winner() == nullptr) unserved.push_back(contest.group + ' ' + contest.key);
     if (contest.winner() != nullptr && contest.winner()->performance && !contest.finals) ++screened;
+    if (contest.finals && contest.finals->left_out > 0) ++crowded;
+    if (contest.finals && contest.finals->shared) ++disturbed;
   }
   if (!unserved.empty())
     warnings.push_back(fmt::format("the table leaves out {} that no instance passed: {}",
@@ -101,6 +105,17 @@ std::vector<std::string> shortcomings(const Report& report) {
         fmt::format("screening figures chose the winners of {} with no current finals: run "
                     "`kernelfarm report` on the GPU first",
                     counted(screened, "problem")));
+  }
+  if (crowded > 0) {
+    warnings.push_back(
+        fmt::format("the finals of {} had no room for all close instances: give `kernelfarm report` more "
+                    "--finals-seconds",
+                    counted(crowded, "problem")));
+  }
+  if (disturbed > 0) {
+    warnings.push_back(
+        fmt::format("the finals of {} shared the GPU with another process: run `kernelfarm report` again",
+                    counted(disturbed, "problem")));
   }
   warnings.insert(warnings.end(), report.notices.begin(), report.notices.end());
   return warnings;

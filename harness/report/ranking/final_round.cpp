@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <set>
 #include <utility>
@@ -114,7 +115,10 @@ class FinalRound {
 
   /// A failure that went into a record is only met again after a test has cleared the instance.
   [[nodiscard]] bool must_play_again(const FinalsOutcome& stored) const {
+    const bool is_unsettled = stored.conditions.left_out > 0 || !stored.conditions.tight;
     return options_.rerun || stored.conditions.shared ||
+           (is_unsettled && stored.budget_seconds > 0 &&
+            options_.tournament.budget_seconds > stored.budget_seconds) ||
            (marks_records_ && std::ranges::any_of(stored.figures, is_failure, &FinalFigure::status));
   }
 
@@ -150,8 +154,12 @@ class FinalRound {
     };
     for (const auto& [kind, placings] : kinds) {
       std::vector<double> screening_ms;
-      for (const Placing* placing : placings) screening_ms.push_back(placing->performance->latency_ms);
-      const Finalists finalists = choose_finalists(screening_ms, budget_seconds);
+      double best_burst_ms = std::numeric_limits<double>::infinity();
+      for (const Placing* placing : placings) {
+        screening_ms.push_back(placing->performance->latency_ms);
+        if (!report_.run(*placing).rough) best_burst_ms = std::min(best_burst_ms, screening_ms.back());
+      }
+      const Finalists finalists = choose_finalists(screening_ms, best_burst_ms, budget_seconds);
       for (const std::size_t place : finalists.chosen)
         add(placings[place]->entry, placings[place]->performance);
       lineup.left_out += finalists.left_out;
