@@ -236,6 +236,25 @@ TEST_CASE("the last bit of a 64-bit element counts") {
   check_holds(verdict_on(narrow, thirds, around_one, 1e-12, NumberFormat::fp64), "are wrong");
 }
 
+TEST_CASE("inputs rotate through twice the L2, unless they are too small ever to leave it") {
+  const std::unique_ptr<Device> host = open_host_memory(target_named("gfx942"));
+  auto& info = const_cast<DeviceInfo&>(host->info());
+  info.memory_bytes = 10'000'000;
+  Verifier verifier(*host, {});
+  const auto test_case =
+      std::make_shared<UpdatingCase>(NumberFormat::fp32, around_one, 0, each<float>(times));
+  const auto copies = [&](std::size_t inputs_in_l2) {
+    info.l2_bytes = inputs_in_l2 * Rotation::bytes_of(test_case->workload().inputs);
+    SharedOutputMemory shared;
+    Testbed testbed(verifier, test_case, {}, shared);
+    testbed.prepare({}, [] {});
+    return testbed.rotation().turn();
+  };
+  CHECK(copies(100) == 200);
+  CHECK(copies(4096) == 2048);
+  CHECK(copies(4097) == 64);
+}
+
 TEST_CASE("every timed launch finds its output's start") {
   const std::unique_ptr<Device> host = open_host_memory(target_named("gfx942"));
   // A cache and a memory, so that the rotation has many copies.
