@@ -5,12 +5,13 @@ source "$KERNELFARM_SOURCE/ctest/cmake/scenario.sh"
 source ./random_problems.sh
 [[ $(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null) == 9.0* ]] || skip "no Hopper GPU"
 
-# sweep PASSES SPACE PROBLEMS, with no baseline.
+# sweep PASSES SPACE PROBLEMS, with no baseline. So there is no report either, whose finals would bring one in.
 sweep() {
   rm -rf build
   configure_for sm_90a "-DPASSES=$1" "-DSPACE=$2" "-DKERNELFARM_PROBLEMS=$(realpath "$3")" -DKERNELFARM_REQUIRE_GPU=ON
   build
-  KERNELFARM_FINALS_SECONDS=0.01 succeeds run_tests -j 8 -R '^grouped_conv'
+  succeeds run_tests -j 8 -R '^grouped_conv' --fixture-exclude-cleanup kernelfarm
+  succeeds "$kernelfarm" workers stop build
 }
 
 aligned_problems 40 | jq '. + input.problems' - "$source_dir/instances/problems/conv_tma_edges.json" >aligned.json
