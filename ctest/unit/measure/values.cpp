@@ -251,8 +251,8 @@ TEST_CASE("inputs rotate through twice the L2, unless they are too small ever to
     return testbed.rotation().turn();
   };
   CHECK(copies(100) == 200);
-  CHECK(copies(4096) == 2048);
-  CHECK(copies(4097) == 64);
+  CHECK(copies(4097) == 2048);  // the outputs push them out
+  CHECK(copies(8193) == 64);
 }
 
 TEST_CASE("every timed launch finds its output's start") {

@@ -9,14 +9,15 @@ namespace {
 /// Inputs under a thousandth of the L2 then stay in it: their time is that of the launch anyway.
 constexpr std::size_t most_rotating_copies = 2048;
 /// Where even those would leave half the L2 empty, they would only lengthen every burst.
-constexpr int copies_of_tiny_inputs = 64;
+constexpr int copies_of_tiny_tensors = 64;
 constexpr std::size_t most_recorded_launches = 4096;
 
 /// Enough for the inputs to fill the L2 twice, unless outputs that dwarf them push them out sooner.
 int cold_copies(const Workload& workload, const DeviceInfo& device) {
-  const std::size_t bytes =
-      std::max(Rotation::bytes_of(workload.inputs), Rotation::bytes_of(workload.outputs) / 8);
-  if (bytes * most_rotating_copies < device.l2_bytes / 2) return copies_of_tiny_inputs;
+  const std::size_t inputs = Rotation::bytes_of(workload.inputs);
+  const std::size_t outputs = Rotation::bytes_of(workload.outputs);
+  if ((inputs + outputs) * most_rotating_copies < device.l2_bytes / 2) return copies_of_tiny_tensors;
+  const std::size_t bytes = std::max(inputs, outputs / 8);
   return static_cast<int>(
       std::clamp<std::size_t>((2 * device.l2_bytes + bytes - 1) / bytes, 1, most_rotating_copies));
 }
