@@ -49,7 +49,7 @@ class Tournament {
         static_cast<double>(std::max<std::size_t>(running_.size(), 1) * rounds_before_tight);
     const double calm_ms =
         std::clamp(1000 * options_.budget_seconds / samples, shortest_sample_ms, longest_sample_ms);
-    length_ms_ = is_noisy() ? shortest_sample_ms : calm_ms;
+    choose_length(calm_ms);
     bool tight = false;
     // The device idles during a review, so reviews become rarer as they become longer.
     for (std::size_t next_review = 0; !running_.empty();) {
@@ -58,7 +58,7 @@ class Tournament {
       if (rounds_ < next_review && !over) continue;
       next_review = rounds_ + 1 + rounds_ / 8;
       drop_slower();
-      length_ms_ = is_noisy() ? shortest_sample_ms : calm_ms;
+      choose_length(calm_ms);
       tight = is_tight();
       if (over || (tight && 3 * spent() >= 1)) break;
     }
@@ -83,7 +83,7 @@ class Tournament {
     std::vector<std::size_t> order = running_;
     std::ranges::shuffle(order, random_);
     // A pacer takes a third of a round, so calm clocks are only looked at now and then.
-    const bool looks_at_clocks = clocks_wander_ || rounds_ < heats || rounds_ % 4 == 0;
+    const bool looks_at_clocks = swing_ > 0 || rounds_ < heats || rounds_ % 4 == 0;
     if (order.size() > most_unpaced_entrants && looks_at_clocks) {
       play_with_pacer(order);
     } else {
@@ -113,8 +113,8 @@ class Tournament {
       distance += std::abs(paces[place] - usual);
       steps += std::abs(paces[place] - paces[place - 1]);
     }
-    clocks_wander_ = distance > steps;
-    if (!clocks_wander_) return;
+    swing_ = distance > steps ? distance / static_cast<double>(paces.size()) : 0;
+    if (swing_ == 0) return;
     for (std::size_t place = 0; place < order.size(); ++place) {
       // The lesser of the two, since a hiccup in the pacer would make its neighbours look fast.
       std::vector<double>& logs = logs_[order[place]];
@@ -189,10 +189,13 @@ class Tournament {
     return deviation_per_median_step * median_of(steps);
   }
 
-  /// Where the clocks move, only samples that are close in time compare, so many short ones are better.
-  [[nodiscard]] bool is_noisy() const {
+  /// Where the clocks move, only samples that are close in time compare, so many short ones are better. A new
+  /// length has every entrant recorded again, so short ones stay until the clocks are plainly calm.
+  void choose_length(double calm_ms) {
     const std::optional<std::size_t> leader = fastest_of(running_);
-    return leader && running_.size() > 1 && gap_deviation(*leader) > 3 * options_.precision;
+    const double scatter = leader && running_.size() > 1 ? gap_deviation(*leader) : 0;
+    is_noisy_ = std::max(scatter, swing_) > (is_noisy_ ? 1.5 : 3) * options_.precision;
+    length_ms_ = is_noisy_ ? shortest_sample_ms : calm_ms;
   }
 
   void drop_slower() {
@@ -262,7 +265,8 @@ class Tournament {
   std::vector<std::size_t> running_;
   std::vector<std::optional<std::size_t>> lost_to_;  ///< by entrant: the leader when it was dropped
   std::size_t rounds_ = 0;
-  bool clocks_wander_ = false;  ///< in the last round that had a pacer
+  double swing_ = 0;  ///< how far the last pacer was from its usual time, or 0 if it showed only noise
+  bool is_noisy_ = false;
   double length_ms_ = shortest_sample_ms;
   std::mt19937_64 random_;
 };

@@ -108,8 +108,8 @@ std::vector<std::string> shortcomings(const Report& report) {
   }
   if (crowded > 0) {
     warnings.push_back(
-        fmt::format("the finals of {} had no room for all close instances: give `kernelfarm report` more "
-                    "--finals-seconds",
+        fmt::format("the finals of {} had no room for all close instances: run `kernelfarm report --rerun` "
+                    "with more --finals-seconds",
                     counted(crowded, "problem")));
   }
   if (disturbed > 0) {
