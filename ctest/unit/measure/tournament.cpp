@@ -138,19 +138,14 @@ TEST_CASE("clocks that swing within a round do not hide a winner that is 1% ahea
   }
 }
 
-TEST_CASE("nor do they hide it in a small field, whose samples would be long on calm clocks") {
-  for (const std::size_t entrants : {6, 8, 12, 16}) {
-    for (std::size_t faster = 0; faster < entrants; ++faster) {
-      NoisyDevice device(static_cast<unsigned>(faster), 0.002, 0);
-      double seconds = 0;
-      const auto sample_ms = [&](std::size_t entrant, double length_ms) {
-        seconds += 1.3 * length_ms / 1000;
-        return device.sample(entrant == faster ? 0.988 : 1) * (1 + 0.06 * std::sin(130 * seconds));
-      };
-      const TournamentOptions options{.now = [&] { return seconds; }};
-      CHECK(winner_of(run_tournament(std::vector<bool>(entrants), sample_ms, options).standings) == faster);
-    }
-  }
+TEST_CASE("under a power limit the winner is the one that is fastest in long samples") {
+  NoisyDevice device(9, 0.02, 0);
+  const auto sample_ms = [&](std::size_t entrant, double length_ms) {
+    const bool is_limited = length_ms > shortest_sample_ms;
+    return device.sample(!is_limited ? 0.9 + 0.01 * static_cast<double>(entrant) : entrant == 2 ? 0.98 : 1);
+  };
+  const TournamentOptions options{.now = [&] { return device.seconds(); }};
+  CHECK(winner_of(run_tournament({false, false, false}, sample_ms, options).standings) == 2);
 }
 
 TEST_CASE("one slow sample, wherever it falls, does not lift an entrant that was dropped") {

@@ -17,7 +17,7 @@ constexpr std::size_t rounds_before_tight = 15;
 constexpr std::size_t most_rounds = 2000;
 constexpr double longest_sample_ms = 2;
 /// With more entrants, a power limit moves the clocks by several percent within a round.
-constexpr std::size_t most_unpaced_entrants = 8;
+constexpr std::size_t most_unpaced_entrants = 16;
 
 /// Works on logarithms of times, so that a change of clocks adds the same to all entrants of a round.
 class Tournament {
@@ -43,13 +43,11 @@ class Tournament {
       play_round();
     }
     drop_slower();
-    // A long sample is truer, since a replay has a cost of its own. But all who are left must get their
-    // rounds.
+    // A long sample is truer. A replay has a cost of its own, and the pauses between short ones let a GPU
+    // leave its power limit, where other kernels win. But all who are left must get their rounds.
     const double samples =
         static_cast<double>(std::max<std::size_t>(running_.size(), 1) * rounds_before_tight);
-    const double calm_ms =
-        std::clamp(1000 * options_.budget_seconds / samples, shortest_sample_ms, longest_sample_ms);
-    choose_length(calm_ms);
+    length_ms_ = std::clamp(1000 * options_.budget_seconds / samples, shortest_sample_ms, longest_sample_ms);
     bool tight = false;
     // The device idles during a review, so reviews become rarer as they become longer.
     for (std::size_t next_review = 0; !running_.empty();) {
@@ -58,7 +56,6 @@ class Tournament {
       if (rounds_ < next_review && !over) continue;
       next_review = rounds_ + 1 + rounds_ / 8;
       drop_slower();
-      choose_length(calm_ms);
       tight = is_tight();
       if (over || (tight && 3 * spent() >= 1)) break;
     }
@@ -83,7 +80,7 @@ class Tournament {
     std::vector<std::size_t> order = running_;
     std::ranges::shuffle(order, random_);
     // A pacer takes a third of a round, so calm clocks are only looked at now and then.
-    const bool looks_at_clocks = swing_ > 0 || rounds_ < heats || rounds_ % 4 == 0;
+    const bool looks_at_clocks = clocks_wander_ || rounds_ < heats || rounds_ % 4 == 0;
     if (order.size() > most_unpaced_entrants && looks_at_clocks) {
       play_with_pacer(order);
     } else {
@@ -113,8 +110,8 @@ class Tournament {
       distance += std::abs(paces[place] - usual);
       steps += std::abs(paces[place] - paces[place - 1]);
     }
-    swing_ = distance > steps ? distance / static_cast<double>(paces.size()) : 0;
-    if (swing_ == 0) return;
+    clocks_wander_ = distance > steps;
+    if (!clocks_wander_) return;
     for (std::size_t place = 0; place < order.size(); ++place) {
       // The lesser of the two, since a hiccup in the pacer would make its neighbours look fast.
       std::vector<double>& logs = logs_[order[place]];
@@ -174,9 +171,9 @@ class Tournament {
     return fastest;
   }
 
-  /// The standard deviation of one round's gap to the leader. Pooling all entrants makes it usable after the
+  /// The standard error of a median gap to the leader. Pooling all entrants makes it usable after the
   /// heats, and steps between rounds show the noise whatever the gap is.
-  [[nodiscard]] double gap_deviation(std::size_t leader) const {
+  [[nodiscard]] double gap_error(std::size_t leader) const {
     std::vector<double> steps;
     for (const std::size_t entrant : running_) {
       if (entrant == leader) continue;
@@ -186,16 +183,8 @@ class Tournament {
       }
     }
     constexpr double deviation_per_median_step = 1.4826 / std::numbers::sqrt2;
-    return deviation_per_median_step * median_of(steps);
-  }
-
-  /// Where the clocks move, only samples that are close in time compare, so many short ones are better. A new
-  /// length has every entrant recorded again, so short ones stay until the clocks are plainly calm.
-  void choose_length(double calm_ms) {
-    const std::optional<std::size_t> leader = fastest_of(running_);
-    const double scatter = leader && running_.size() > 1 ? gap_deviation(*leader) : 0;
-    is_noisy_ = std::max(scatter, swing_) > (is_noisy_ ? 1.5 : 3) * options_.precision;
-    length_ms_ = is_noisy_ ? shortest_sample_ms : calm_ms;
+    constexpr double median_inefficiency = 1.2533;
+    return median_inefficiency * deviation_per_median_step * median_of(steps) / std::sqrt(rounds_);
   }
 
   void drop_slower() {
@@ -206,9 +195,7 @@ class Tournament {
     // A handful of samples can agree by chance, so at first only a large gap counts, and each must show half.
     // Whoever is nearer than that gets an interval, by which a later sweep can be compared.
     const double early_gap = rounds_ < rounds_for_an_interval ? 0.08 : 0;
-    constexpr double median_inefficiency = 1.2533;
-    const double gap_error = median_inefficiency * gap_deviation(*leader) / std::sqrt(rounds_);
-    const double clear_gap = errors * gap_error + std::max(early_gap, options_.precision);
+    const double clear_gap = errors * gap_error(*leader) + std::max(early_gap, options_.precision);
     std::erase_if(running_, [&](std::size_t entrant) {
       const Estimate gap = estimate_median(differences(logs_[entrant], logs_[*leader]));
       if (!is_baseline_[entrant] && gap.median > clear_gap && gap.low > early_gap / 2)
@@ -265,8 +252,7 @@ class Tournament {
   std::vector<std::size_t> running_;
   std::vector<std::optional<std::size_t>> lost_to_;  ///< by entrant: the leader when it was dropped
   std::size_t rounds_ = 0;
-  double swing_ = 0;  ///< how far the last pacer was from its usual time, or 0 if it showed only noise
-  bool is_noisy_ = false;
+  bool clocks_wander_ = false;  ///< in the last round that had a pacer
   double length_ms_ = shortest_sample_ms;
   std::mt19937_64 random_;
 };
