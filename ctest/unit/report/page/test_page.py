@@ -111,6 +111,7 @@ class Page(unittest.TestCase):
             "HUNG": 36,
             "tied": 72,
             "tile_n=12": 0,
+            "datatype=fp": 0,
             "60 seconds": 3,
             "(": 0,
         }.items():
@@ -163,6 +164,16 @@ class Page(unittest.TestCase):
                 self.assertGreater(math.dist((one["x"], one["y"]), (other["x"], other["y"])), one["width"])
             page.click(".point text", "3")
             self.assertTrue(all(third in row for row in page.each(ROWS)))
+
+    def test_a_roofline_label_is_not_drawn_as_a_point_and_traces_its_dot(self) -> None:
+        page.open("losses.html")
+        self.assertEqual(colour(".point .label", "fill"), colour("#roofline", "backgroundColor"))
+        page.each("#roofline", "node.focus()")
+        self.tab_to(".point")
+        (ring,) = (box for box in page.boxes("circle.trace") if box["width"] > 0)
+        dot = page.boxes(".dot")[0]
+        for start, size in (("x", "width"), ("y", "height")):
+            self.assertAlmostEqual(ring[start] + ring[size] / 2, dot[start] + dot[size] / 2, delta=1)
 
     def test_the_keyboard_reaches_winners_causes_points_and_rows(self) -> None:
         page.open("suite.html")

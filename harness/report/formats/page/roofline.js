@@ -61,8 +61,9 @@ function rooflineChart(contests, peakTflops, peakBandwidth) {
     svg("title", {}, `${contest.key}: ${pointText(contest)}`), children);
   // The keyboard stops once at a problem: at its label if it has one.
   const dot = (contest, index) => link(contest, { class: pointKind(contest), tabindex: places[index] ? -1 : 0 },
-    places[index] && line("leader", points[index], places[index]), svg("circle", { class: "dot", cx: points[index].x, cy: points[index].y, r: 3 }));
+    places[index] && line("leader", points[index], places[index]), svg("circle", { class: "dot", cx: points[index].x, cy: points[index].y, r: 4 }));
   const label = (place, index) => link(contests[index], { class: `point ${pointKind(contests[index])}` },
+    line("trace", points[index], place), svg("circle", { class: "trace", cx: points[index].x, cy: points[index].y, r: 7 }),
     svg("circle", { class: "label", cx: place.x, cy: place.y, r: radius }),
     svg("text", { x: place.x, y: place.y + 4, "text-anchor": "middle" }, String(index + 1)));
   return svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "Roofline" },
@@ -99,7 +100,7 @@ function rooflineSection(report) {
     refill(chart, rooflineChart(contests, peak(tflops), peak(bandwidth)), rooflineKey(contests));
   });
   const roofs = sheet ? "the data sheet's matrix and memory peaks" : "the winners' highest figures, until you enter the GPU's peaks";
-  return section("roofline", "Roofline", `A dot is a winner, and the dash above or below it is its baseline. The roof is ${roofs}.`,
+  return section("roofline", "Roofline", `A dot is a winner, and the dash above or below it is its baseline. Point at a number to trace it to its dot. The roof is ${roofs}.`,
     html("div", { class: "controls" }, group, html("label", {}, tflops, " TFLOP/s"), html("label", {}, bandwidth, " GB/s")), chart);
 }
 

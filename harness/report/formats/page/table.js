@@ -1,10 +1,10 @@
 // A table that sorts, filters and turns pages. A column has a `key` for the address, a `title`, the `value` that it sorts by,
 // and the `lines` of a cell, each [class, text]. The filter reads those same lines, so it finds whatever is on screen.
 
-// `tile_m=128` is a whole word: it finds neither warp_tile_m=128 nor tile_m=1280.
+// `tile_m=128` is a whole word: it finds neither warp_tile_m=128 nor tile_m=1280, and `pipeline=qr` does not find qr_async.
 function wordTest(word) {
   const pattern = word.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
-  return new RegExp(word.includes("=") ? `${/^\w/.test(word) ? "\\b" : ""}${pattern}${/\d$/.test(word) ? "(?!\\d)" : ""}` : pattern, "i");
+  return new RegExp(word.includes("=") ? `${/^\w/.test(word) ? "\\b" : ""}${pattern}${/\w$/.test(word) ? "(?![.+-]?\\w)" : ""}` : pattern, "i");
 }
 
 function sortedRows(rows, column, descending) {
