@@ -5,6 +5,7 @@ import itertools
 import pickle
 import unittest
 import warnings
+from unittest import mock
 
 import torch
 from tables import TABLE, integers, load_with_ratios
@@ -162,3 +163,14 @@ class Recording(unittest.TestCase):
     def test_a_failed_tuning_says_why(self):
         with self.assertRaisesRegex(RuntimeError, r"(?s)tuning\.log.*gfx1"):
             farm.tune(farm.record(layers(4, 4), integers(4)), "failed", KERNELFARM_ARCH="gfx1")
+
+    def test_a_tuning_is_not_disturbed_by_its_own_context_on_the_gpu_of_the_finals(self):
+        (product,) = farm.record(layers(4, 4, bias=False), integers(4)).products
+        for device, idle in (("cuda:0", 1), ("cuda:1", 0)):
+            recording = farm.Recording()
+            recording.products[product._replace(device=torch.device(device))] = 1
+            with mock.patch("subprocess.run") as run, mock.patch("kernelfarm.torch._tuning.load"):
+                run.return_value.returncode = 0
+                farm.tune(recording, "idle")
+            (command,) = (call.args[0] for call in run.call_args_list if "ctest" in call.args[0])
+            self.assertIn(f"KERNELFARM_IDLE_CALLER={idle}", command)

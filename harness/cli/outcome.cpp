@@ -45,6 +45,8 @@ bool wants_rerun(const Tree& tree) { return tree.settings().rerun || switched_on
 
 bool wants_untimed_zeros() { return switched_on("KERNELFARM_UNTIMED_ZEROS"); }
 
+bool has_idle_caller() { return switched_on("KERNELFARM_IDLE_CALLER"); }
+
 std::string without_ctest_tags(std::string text) {
   for (const char* tag : {"<CTest", "<DartMeasurement"}) {
     for (auto at = text.find(tag); at != std::string::npos; at = text.find(tag, at)) text.insert(at + 1, " ");

@@ -24,6 +24,10 @@ bool wants_rerun(const Tree& tree);
 /// pass on no flag of the user's.
 bool wants_untimed_zeros();
 
+/// KERNELFARM_IDLE_CALLER, from the environment: the program that waits for this sweep has a context on the
+/// GPU.
+bool has_idle_caller();
+
 /// For a test's output: a compiler's or a program's message could hold what CTest takes for a measurement.
 std::string without_ctest_tags(std::string text);
 

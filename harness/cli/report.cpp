@@ -59,7 +59,7 @@ int report_command(const Arguments& arguments) {
   if (finals.marks_records && roots.size() == 1) write_compilation_results(first);
   finals.store = folder / "finals.json";
   finals.rerun = finals.rerun || wants_rerun(first);
-  if (no_finals) finals.play = nullptr;
+  finals.play = no_finals ? nullptr : finals_on_device(has_idle_caller() ? 1 : 0);
   const bool sound = hold_finals(report, finals);
   if (!sound && !finals.marks_records) {
     report.notices.push_back(

@@ -112,10 +112,10 @@ class Recording {
   virtual double time_ms() = 0;
 };
 
-/// What the driver says of a device's state. Where it says nothing, both are false.
+/// What the driver says of a device's state. Where it says nothing, all is well.
 struct DeviceConditions {
-  bool throttled = false;  ///< by heat or a hardware slowdown; the power cap is the normal state under load
-  bool other_processes = false;
+  bool throttled = false;   ///< by heat or a hardware slowdown; the power cap is the normal state under load
+  int other_processes = 0;  ///< with a context on it, busy or not
 };
 
 /// HIP, CUDA and the emulator. Failures are thrown as DeviceError, at the latest by synchronize(). A device

@@ -61,7 +61,7 @@ DeviceConditions FinalsSession::finish() {
     enter_all();
   }
   worker_->ask({{"action", "leave"}});
-  return {conditions.value("throttled", false), conditions.value("other_processes", false)};
+  return {conditions.value("throttled", false), conditions.value("other_processes", 0)};
 }
 
 }  // namespace kernelfarm

@@ -35,8 +35,8 @@ using PlayFinals = std::function<FinalsOutcome(const Results&, const std::vector
 FinalsOutcome time_finalists(const Results& results, const std::vector<std::size_t>& entries,
                              const TakeSample& sample_ms, const TournamentOptions& options);
 
-/// On the first GPU.
-PlayFinals finals_on_device();
+/// On the first GPU. So many other processes may hold it without counting as a disturbance.
+PlayFinals finals_on_device(int idle_processes = 0);
 
 struct FinalsOptions {
   TournamentOptions tournament;

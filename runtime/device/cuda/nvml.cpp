@@ -27,7 +27,8 @@ DeviceConditions nvml_conditions(const std::string& pci_address) {
   std::array<std::array<unsigned long long, 4>, most_processes> entries{};
   unsigned processes = most_processes;
   const bool listed = list_processes != nullptr && list_processes(device, &processes, entries.data()) == 0;
-  return {.throttled = (reasons & slowdowns) != 0, .other_processes = listed && processes > 1};
+  return {.throttled = (reasons & slowdowns) != 0,
+          .other_processes = listed && processes > 0 ? static_cast<int>(processes) - 1 : 0};
 }
 
 }  // namespace kernelfarm

@@ -7,6 +7,8 @@ import subprocess
 import warnings
 from pathlib import Path
 
+import torch
+
 from .._library import Library, load
 from ._epilogues import FORMATS, Epilogue
 from ._recording import Product, Recording, save_shapes
@@ -47,7 +49,10 @@ def tune(recording: Recording, folder: str | os.PathLike[str], **settings: objec
     log.write_bytes(b"")
     _require(log, "cmake", "-S", project, "-B", build, "-G", "Ninja", *definitions)
     _require(log, "cmake", "--build", build, "--parallel", jobs)
-    all_passed = _succeeds(log, "ctest", "--test-dir", build, "--parallel", jobs, "--output-on-failure")
+    # The finals run on the first GPU, and would take this process's context there for a disturbance.
+    idle = f"KERNELFARM_IDLE_CALLER={int(torch.device('cuda', 0) in devices)}"
+    ctest = ("ctest", "--test-dir", str(build), "--parallel", jobs, "--output-on-failure")
+    all_passed = _succeeds(log, "env", idle, *ctest)
     _require(log, build / "bin" / "kernelfarm", "export", build, "--output", folder / "dispatch.json")
     if not all_passed:
         warnings.warn(f"some instances failed, and are not in the table: see {log}", stacklevel=2)
