@@ -118,6 +118,8 @@ class Page(unittest.TestCase):
             page.type(FILTER, words)
             with self.subTest(words):
                 self.assertEqual(matches(), count)
+        found = "['tile=64x64x32', 'tile=64x640'].map((text) => wordTest('tile=64x64').test(text))"
+        self.assertEqual(page.value(found), [True, False])
         page.type(FILTER, "tile_n=80 fp8")
         self.assertEqual(matches(), 24)
         first = page.text(ROWS)
@@ -168,6 +170,9 @@ class Page(unittest.TestCase):
     def test_a_roofline_label_is_not_drawn_as_a_point_and_traces_its_dot(self) -> None:
         page.open("losses.html")
         self.assertEqual(colour(".point .label", "fill"), colour("#roofline", "backgroundColor"))
+        roof = "document.querySelector('.roof')"
+        along = f"Array.from({{length: 1000}}, (_, length) => {roof}.getPointAtLength(length))"
+        self.assertNotIn(True, page.each(".label", f"{along}.some((point) => node.isPointInFill(point))"))
         page.each("#roofline", "node.focus()")
         self.tab_to(".point")
         (ring,) = (box for box in page.boxes("circle.trace") if box["width"] > 0)

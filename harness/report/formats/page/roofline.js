@@ -20,13 +20,13 @@ function logAxis(values, from, to) {
     at: (value) => from + ((Math.log10(value) - low) / (high - low)) * (to - from) };
 }
 
-// For each point, the nearest place in the frame where its label covers no other label and no point.
-function labelPlaces(points) {
+// For each point, the nearest place in the frame where its label covers no other label, no point and none of the roof.
+function labelPlaces(points, roofPoints) {
   const { left, right, top, bottom, radius } = rooflineFrame;
   const places = [];
   const isClear = (place, others, gap) => others.every(({ x, y }) => Math.hypot(x - place.x, y - place.y) >= gap);
   const isFree = (place) => place.x > left + radius && place.x < right - radius && place.y > top + radius && place.y < bottom - radius &&
-    isClear(place, places, 2 * radius + 3) && isClear(place, points, radius + 7);
+    isClear(place, places, 2 * radius + 3) && isClear(place, points, radius + 7) && isClear(place, roofPoints, radius + 1);
   for (const point of points) {
     let place = point;
     // A spiral, which the golden angle fills evenly.
@@ -53,7 +53,9 @@ function rooflineChart(contests, peakTflops, peakBandwidth) {
   const x = logAxis([ridge / 2, ridge * 2, ...contests.map((contest) => contest.intensity)], left, right);
   const y = logAxis([peakTflops, roof(x.low), ...rates], bottom, top);
   const points = contests.map((contest) => ({ x: x.at(contest.intensity), y: y.at(contest.winner.tflops) }));
-  const places = labelPlaces(points.slice(0, mostLabels));
+  const roofPoints = Array.from({ length: 101 }, (_, percent) => x.low * (x.high / x.low) ** (percent / 100))
+    .map((intensity) => ({ x: x.at(intensity), y: y.at(roof(intensity)) }));
+  const places = labelPlaces(points.slice(0, mostLabels), roofPoints);
   const line = (kind, from, to) => svg("line", { class: kind, x1: from.x, y1: from.y, x2: to.x, y2: to.y });
   const baselineMark = ({ rivals: [first] }, index) => first?.tflops > 0 &&
     svg("path", { class: "baseline-mark", d: `M${points[index].x - 6} ${y.at(first.tflops)}h12m-6 0V${points[index].y}` });

@@ -2,9 +2,10 @@
 // and the `lines` of a cell, each [class, text]. The filter reads those same lines, so it finds whatever is on screen.
 
 // `tile_m=128` is a whole word: it finds neither warp_tile_m=128 nor tile_m=1280, and `pipeline=qr` does not find qr_async.
+// But `tile=64x64` finds tile=64x64x32.
 function wordTest(word) {
   const pattern = word.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
-  return new RegExp(word.includes("=") ? `${/^\w/.test(word) ? "\\b" : ""}${pattern}${/\w$/.test(word) ? "(?![.+-]?\\w)" : ""}` : pattern, "i");
+  return new RegExp(word.includes("=") ? `${/^\w/.test(word) ? "\\b" : ""}${pattern}${/\w$/.test(word) ? "(?=x\\d|(?![.+-]?\\w))" : ""}` : pattern, "i");
 }
 
 function sortedRows(rows, column, descending) {
