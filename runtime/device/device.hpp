@@ -152,6 +152,10 @@ class Device {
   /// Tells one capture of a graph from every other, and is 0 for a stream that is not capturing.
   [[nodiscard]] virtual std::uint64_t capture_id(Stream /*stream*/) const { return 0; }
 
+  /// Lets what is captured next depend only on the graph's last nodes. Work that forks to other streams and
+  /// joins them leaves its older dependencies behind too, so a run of it gets quadratically many edges.
+  virtual void prune_capture(Stream /*stream*/) {}
+
   [[nodiscard]] virtual std::unique_ptr<CodeObject> load(std::string_view image) = 0;
 
   /// All that `work` refers to must outlive the result. Devices that are never timed throw.

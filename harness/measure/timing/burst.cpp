@@ -51,18 +51,22 @@ Burst::Burst(Verifier& verifier, Launcher& launcher, const Rotation& rotation, c
   // Copies count down, so that the guarded tensors come last, with other launches just before them.
   const auto tensors = [&rotation](int copy) { return rotation.tensors(copy % rotation.turn(), copy); };
   // All copies of an input hold the same values, and there is always a launch before the timed ones.
-  recording_ = record({.before =
-                           [this, &rotation, &launcher, tensors, space] {
-                             rotation.reset_outputs(output_copies_);
-                             for (int copy = output_copies_; copy-- > launches_;)
-                               launcher.launch(tensors(copy));
-                             space();
-                           },
-                       .timed =
-                           [this, &launcher, tensors, space] {
-                             for (int copy = launches_; copy-- > 0; space())
-                               launcher.launch_again(tensors(copy));
-                           }});
+  Device& device = verifier.device();
+  const auto before = [this, &device, &rotation, &launcher, tensors, space] {
+    rotation.reset_outputs(output_copies_);
+    for (int copy = output_copies_; copy-- > launches_;) {
+      launcher.launch(tensors(copy));
+      device.prune_capture(device.stream());
+    }
+    space();
+  };
+  const auto timed = [this, &device, &launcher, tensors, space] {
+    for (int copy = launches_; copy-- > 0; space()) {
+      launcher.launch_again(tensors(copy));
+      device.prune_capture(device.stream());
+    }
+  };
+  recording_ = record({.before = before, .timed = timed});
   if (!spaced) return;
   spacers_ = std::min(launches_, most_spacers_alone);
   spacers_alone_ = record({.before = space, .timed = [this, space] {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runtime/core/text.hpp"
+#include "runtime/device/cuda/capture.hpp"
 #include "runtime/device/cuda/cuda_driver.hpp"
 #include "runtime/device/cuda/nvml.hpp"
 #include "runtime/device/cuda/tensor_map.hpp"
@@ -50,34 +51,6 @@ CUlaunchConfig cuda_launch_config(const LaunchShape& shape, Stream stream) {
           static_cast<CUstream>(stream),
           nullptr,
           0};
-}
-
-/// The graph that a stream is being captured into, and the node that its next work will follow.
-struct CapturePlace {
-  std::uint64_t id = 0;        ///< 0 where there is no capture
-  CUgraphNode last = nullptr;  ///< null unless there is exactly one
-
-  bool operator==(const CapturePlace&) const = default;
-};
-
-CapturePlace capture_place(Stream stream) {
-  if (stream == nullptr) return {};
-  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-  cuuint64_t id = 0;
-  const CUgraphNode* nodes = nullptr;
-  std::size_t count = 0;
-#if CUDA_VERSION >= 13000
-  // Without a place for them, the driver refuses to list edges that allow an overlap.
-  const CUgraphEdgeData* edges = nullptr;
-  KERNELFARM_CUDA(cuStreamGetCaptureInfo, static_cast<CUstream>(stream), &status, &id, nullptr, &nodes,
-                  &edges, &count);
-#else
-  // This form has no such place, so it is not asked for the nodes.
-  KERNELFARM_CUDA(cuStreamGetCaptureInfo, static_cast<CUstream>(stream), &status, &id, nullptr, nullptr,
-                  nullptr);
-#endif
-  if (status == CU_STREAM_CAPTURE_STATUS_NONE) return {};
-  return {id + 1, count == 1 ? nodes[0] : nullptr};
 }
 
 class CudaKernel final : public Kernel {
@@ -296,6 +269,11 @@ class CudaDevice final : public Device {
     if (stream == nullptr) return 0;
     const CurrentDevice current(*this);
     return capture_place(stream).id;
+  }
+
+  void prune_capture(Stream stream) override {
+    const CurrentDevice current(*this);
+    prune_cuda_capture(stream);
   }
 
   std::unique_ptr<CodeObject> load(std::string_view image) override {

@@ -19,7 +19,7 @@ namespace kernelfarm {
   each(cuModuleGetFunction) each(cuFuncGetAttribute) each(cuFuncSetAttribute) each(cuLaunchKernelEx) \
   each(cuOccupancyMaxActiveBlocksPerMultiprocessor) each(cuOccupancyMaxActiveClusters) \
   each(cuTensorMapEncodeTiled) each(cuTensorMapEncodeIm2col) each(cuStreamGetCaptureInfo) \
-  each(cuModuleGetGlobal)
+  each(cuStreamUpdateCaptureDependencies) each(cuGraphNodeGetDependentNodes) each(cuModuleGetGlobal)
 // clang-format on
 
 /// The driver's functions, under their own names.
