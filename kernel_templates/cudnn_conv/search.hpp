@@ -3,14 +3,16 @@
 #include <kernelfarm/module.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <limits>
 #include <optional>
+#include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "engine.hpp"
+#include "operands.hpp"
 
 namespace kernelfarm::cudnn {
 
@@ -21,7 +23,7 @@ namespace kernelfarm::cudnn {
 /// likely to be very slow are not begun: the fallback list is reached only where the heuristics give too few.
 class Search {
  public:
-  Search(cudnnHandle_t handle, const kernelfarm_problem& problem) : handle_(handle) { make_tensors(problem); }
+  Search(cudnnHandle_t handle, const kernelfarm_problem& problem) : handle_(handle), operands_(problem) {}
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;
   ~Search() { cudnnSetStream(handle_, nullptr); }
@@ -30,16 +32,23 @@ class Search {
   std::optional<Engine> fastest_engine(const Descriptor& graph) {
     for (Descriptor& configuration : proposals(graph, CUDNN_HEUR_MODE_A)) consider(std::move(configuration));
     for (Descriptor& configuration : proposals(graph, CUDNN_HEUR_MODE_FALLBACK)) {
-      if (tried_ < usual_engines) consider(std::move(configuration));
+      if (candidates_.size() < usual_engines) consider(std::move(configuration));
     }
-    return std::move(best_);
+    return choose();
   }
 
  private:
   using Clock = std::chrono::steady_clock;
-  using Memory = Owned<void*, cudaFree>;
+  using Captured = Owned<cudaGraph_t, cudaGraphDestroy>;
 
-  static constexpr int usual_engines = 10;
+  struct Candidate {
+    Engine engine;
+    double seconds;
+    std::string answer;
+    int dissenters = 0;  ///< candidates with another answer
+  };
+
+  static constexpr std::size_t usual_engines = 10;
   /// From the first engine that runs: loading cuDNN's libraries comes before.
   static constexpr double budget_seconds = 3;
   /// After this, not even the first ten go on.
@@ -50,38 +59,27 @@ class Search {
     return std::chrono::duration<double>(Clock::now() - start).count();
   }
 
-  static Memory allocate(std::size_t bytes) {
-    return Memory([bytes](void** made) { return cudaMalloc(made, std::max<std::size_t>(bytes, 1)); });
-  }
-
-  /// Enough copies to fill the L2 twice: the harness will time the chosen engine with a cold cache.
-  void make_tensors(const kernelfarm_problem& problem) {
-    constexpr std::size_t most_copies = 48;
-    std::array<std::size_t, tensor_count> bytes{};
-    for (int index = 0; index < tensor_count; ++index) {
-      const kernelfarm_tensor& tensor = problem.tensors[index];
-      bytes[index] = static_cast<std::size_t>(tensor.shape[0] * tensor.strides[0] * 2 + 1023) / 1024 * 1024;
+  /// Some engines round partial sums to 16 bits, and their notes do not say so. Those disagree with the rest,
+  /// so the commonest answer comes before speed.
+  std::optional<Engine> choose() {
+    for (Candidate& candidate : candidates_) {
+      for (const Candidate& other : candidates_)
+        candidate.dissenters += other.answer != candidate.answer ? 1 : 0;
     }
-    int device = 0;
-    int l2_bytes = 0;
-    check(cudaGetDevice(&device));
-    check(cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, device));
-    copies_.resize(
-        std::min(most_copies, 1 + 2 * static_cast<std::size_t>(l2_bytes) / (bytes[0] + bytes[1] + bytes[2])));
-    for (int index = 0; index < tensor_count; ++index) {
-      const std::size_t total = copies_.size() * bytes[index];
-      auto* memory = static_cast<char*>(memory_.emplace_back(allocate(total)).get());
-      check(cudaMemsetAsync(memory, 0x2C, total, stream_.get()));
-      for (std::size_t copy = 0; copy < copies_.size(); ++copy)
-        copies_[copy][index] = memory + copy * bytes[index];
-    }
+    const auto best = std::min_element(
+        candidates_.begin(), candidates_.end(), [](const Candidate& one, const Candidate& other) {
+          return std::tie(one.dissenters, one.seconds) < std::tie(other.dissenters, other.seconds);
+        });
+    if (best == candidates_.end()) return std::nullopt;
+    return std::move(best->engine);
   }
 
   [[nodiscard]] bool has_time_for(const Descriptor& configuration) const {
-    if (!best_) return true;
+    if (candidates_.empty()) return true;
     const double spent = seconds_since(start_);
     if (spent < budget_seconds) return true;
-    return spent < limit_seconds && tried_ < usual_engines && !compiles_at_run_time(configuration);
+    return spent < limit_seconds && candidates_.size() < usual_engines &&
+           !compiles_at_run_time(configuration);
   }
 
   void consider(Descriptor configuration) {
@@ -93,11 +91,10 @@ class Search {
     check(cudaMemGetInfo(&free_bytes, &total_bytes));
     if (engine->workspace_bytes() > free_bytes / 2) return;
     const double seconds = time_seconds(*engine);
-    if (seconds < never) ++tried_;
-    if (seconds >= best_seconds_) return;
-    if (!best_) start_ = Clock::now();
-    best_seconds_ = seconds;
-    best_ = std::move(engine);
+    if (seconds == never) return;
+    if (candidates_.empty()) start_ = Clock::now();
+    best_seconds_ = std::min(best_seconds_, seconds);
+    candidates_.push_back({std::move(*engine), seconds, operands_.answer()});
   }
 
   /// Of one launch. Infinite for an engine that refuses to run.
@@ -113,7 +110,7 @@ class Search {
     for (int launches = 1; launches <= most_launches; ++launches) {
       const Clock::time_point start = Clock::now();
       try {
-        engine.launch(copies_[0].data(), workspace.get(), stream_.get());
+        engine.launch(operands_.tensors(0), workspace.get(), stream_.get());
       } catch (const Refusal&) {
         return never;
       }
@@ -127,20 +124,26 @@ class Search {
     return seconds;
   }
 
-  /// Replays a graph, as the harness does: the host's time for a launch exceeds a short kernel's. A small
-  /// memset stands for the harness's spacer, so that no engine is chosen for overlapping with itself.
+  /// A small memset after each launch stands for the harness's spacer, so that no engine is chosen for
+  /// overlapping with itself.
+  [[nodiscard]] Captured captured(const Engine& engine, void* workspace, std::size_t launches) const {
+    cudaStream_t stream = stream_.get();
+    check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
+    for (std::size_t launch = 0; launch < launches; ++launch) {
+      engine.launch(operands_.tensors(launch), workspace, stream);
+      check(cudaMemsetAsync(spacer_.get(), 0, 1, stream));
+    }
+    return Captured([&](cudaGraph_t* made) { return cudaStreamEndCapture(stream, made); });
+  }
+
+  /// Replays a graph, as the harness does: the host's time for a launch exceeds a short kernel's.
   [[nodiscard]] double replayed_seconds(const Engine& engine, void* workspace) const {
     constexpr std::size_t fewest_launches = 6;
     constexpr int replays = 3;
     cudaStream_t stream = stream_.get();
-    const std::size_t launches = (fewest_launches + copies_.size() - 1) / copies_.size() * copies_.size();
-    check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
-    for (std::size_t launch = 0; launch < launches; ++launch) {
-      engine.launch(copies_[launch % copies_.size()].data(), workspace, stream);
-      check(cudaMemsetAsync(spacer_.get(), 0, 1, stream));
-    }
-    const Owned<cudaGraph_t, cudaGraphDestroy> graph(
-        [&](cudaGraph_t* made) { return cudaStreamEndCapture(stream, made); });
+    const std::size_t copies = operands_.copies();
+    const std::size_t launches = (fewest_launches + copies - 1) / copies * copies;
+    const Captured graph = captured(engine, workspace, launches);
     const Owned<cudaGraphExec_t, cudaGraphExecDestroy> replay(cudaGraphInstantiateWithFlags, graph.get(), 0);
     const Owned<cudaEvent_t, cudaEventDestroy> start(cudaEventCreateWithFlags, 0);
     const Owned<cudaEvent_t, cudaEventDestroy> stop(cudaEventCreateWithFlags, 0);
@@ -161,13 +164,11 @@ class Search {
 
   cudnnHandle_t handle_;
   Owned<cudaStream_t, cudaStreamDestroy> stream_{cudaStreamCreateWithFlags, cudaStreamNonBlocking};
-  std::vector<Memory> memory_;
-  std::vector<std::array<void*, tensor_count>> copies_;
+  Operands operands_;
   Memory spacer_ = allocate(1);
 
   Clock::time_point start_;
-  int tried_ = 0;
-  std::optional<Engine> best_;
+  std::vector<Candidate> candidates_;
   double best_seconds_ = never;
 };
 
