@@ -3,6 +3,8 @@
 #include <cublasLt.h>
 #include <kernelfarm/module.h>
 
+#include <initializer_list>
+
 // cuBLASLt is column-major, so it computes the transpose: C^T = B^T A^T. Its A is our B.
 namespace kernelfarm::cublaslt {
 
@@ -29,6 +31,21 @@ inline int position_of(const kernelfarm_problem& problem, const char* name) {
   int index = problem.tensor_count - 1;
   while (index >= 0 && strcmp(problem.tensors[index].name, name) != 0) --index;
   return index;
+}
+
+/// The library's kernels for unaligned matrices round to the output's type, and leave the bias and the
+/// activation to a second kernel. That is more error than the verifier allows any kernel.
+inline bool rounds_twice(const kernelfarm_problem& problem, Activation activation) {
+  const bool has_epilogue = position_of(problem, "bias") >= 0 || activation == Activation::gelu;
+  if (!has_epilogue || type_of(problem.tensors[problem.tensor_count - 1]) == CUDA_R_32F) return false;
+  constexpr int alignment = 8;
+  for (const int index : {0, 1, position_of(problem, "residual"), problem.tensor_count - 1}) {
+    if (index < 0) continue;
+    const kernelfarm_tensor& matrix = problem.tensors[index];
+    const int inner = is_row_major(matrix) ? 1 : 0;
+    if (matrix.shape[inner] % alignment != 0 || matrix.strides[1 - inner] % alignment != 0) return true;
+  }
+  return false;
 }
 
 /// Runs the algorithm that the library ranks at `Heuristic`, from 0.

@@ -10,6 +10,8 @@ constexpr auto scaling = kernelfarm::cublaslt::Scaling::{{_SCALING}};
 int kernelfarm_module_version() { return KERNELFARM_MODULE_VERSION; }
 
 int kernelfarm_module_plan(const kernelfarm_problem* problem, kernelfarm_plan* plan) {
+  if (kernelfarm::cublaslt::rounds_twice(*problem, activation))
+    return kernelfarm_refuse(plan, KERNELFARM_UNSUPPORTED, "on unaligned matrices cuBLASLt rounds before its epilogue");
   plan->state = new Gemm;
   plan->workspace_bytes = kernelfarm::cublaslt::workspace_bytes;
   const int status = status_for(plan, static_cast<Gemm*>(plan->state)->plan(*problem, activation, scaling));

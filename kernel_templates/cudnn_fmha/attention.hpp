@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -25,6 +26,8 @@ class Attention {
     const bool from_bottom_right = mask == "causal_bottom_right";
     if (from_bottom_right && queries_ > keys_)
       throw modules::Declined("cuDNN takes no row that is wholly masked");
+    if (!std::all_of(problem.tensors, problem.tensors + 4, has_aligned_rows))
+      throw modules::Declined("cuDNN needs strides that are multiples of 16 bytes");
     const double scale = kernelfarm_real(&problem, "scale", 0);
     scale_ = static_cast<float>(scale != 0 ? scale : 1 / std::sqrt(width));
     try {
@@ -50,6 +53,14 @@ class Attention {
 
  private:
   using Tensor = Graph::Tensor;
+
+  /// cuDNN does not refuse other strides: it writes outside its output.
+  static bool has_aligned_rows(const kernelfarm_tensor& tensor) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (tensor.shape[axis] > 1 && tensor.strides[axis] % 8 != 0) return false;
+    }
+    return true;
+  }
 
   Tensor constant(cudnnDataType_t type, void* value) {
     constants_.push_back(value);
