@@ -34,8 +34,9 @@ sed -n 's/.*"\(name\|median_ms\)": //p' build/report/finals.json | paste - -
 # The same kernels under the same names, in which each thread then idles for a twentieth of the time that it took.
 mkdir slowed
 echo '{"name": "gemm_universal_slowed", "extends": "gemm_universal", "template": "instance.hip"}' >slowed/family.json
-sed 's/^  kernelfarm::Kernel::run(arguments);/  const long long start = clock64();\n&\n  const long long end = clock64();\n  while (clock64() - end < (end - start) \/ 20) {}/' \
+sed 's/^  kernelfarm::Kernel::run(.*);$/  const long long start = clock64();\n&\n  const long long end = clock64();\n  while (clock64() - end < (end - start) \/ 20) {}/' \
   "$prefix/share/kernelfarm/kernel_templates/gemm_universal/instance.hip" >slowed/instance.hip
+grep -q clock64 slowed/instance.hip || { echo "instance.hip has no line that this script can slow" && exit 1; }
 sweep_to slowed "-Dfamily=$work/slowed"
 "$prefix/bin/kernelfarm" compare winners.json slowed.json >log.txt || true
 cat log.txt
