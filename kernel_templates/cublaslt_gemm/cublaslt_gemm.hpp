@@ -38,8 +38,11 @@ inline int position_of(const kernelfarm_problem& problem, const char* name) {
 inline bool rounds_twice(const kernelfarm_problem& problem, Activation activation) {
   const bool has_epilogue = position_of(problem, "bias") >= 0 || activation == Activation::gelu;
   if (!has_epilogue || type_of(problem.tensors[problem.tensor_count - 1]) == CUDA_R_32F) return false;
+  const int residual = position_of(problem, "residual");
+  // Its kernels for a single row do add the bias themselves.
+  if (problem.tensors[0].shape[0] == 1 && activation != Activation::gelu && residual < 0) return false;
   constexpr int alignment = 8;
-  for (const int index : {0, 1, position_of(problem, "residual"), problem.tensor_count - 1}) {
+  for (const int index : {0, 1, residual, problem.tensor_count - 1}) {
     if (index < 0) continue;
     const kernelfarm_tensor& matrix = problem.tensors[index];
     const int inner = is_row_major(matrix) ? 1 : 0;

@@ -154,6 +154,7 @@ class Device {
 
   /// Lets what is captured next depend only on the graph's last nodes. Work that forks to other streams and
   /// joins them leaves its older dependencies behind too, so a run of it gets quadratically many edges.
+  /// Only CUDA's device acts on it.
   virtual void prune_capture(Stream /*stream*/) {}
 
   [[nodiscard]] virtual std::unique_ptr<CodeObject> load(std::string_view image) = 0;
