@@ -18,12 +18,12 @@ std::vector<Record> small_sweep(double clock_factor = 1) {
   return records;
 }
 
-StoredResults stored(const std::vector<Record>& records, unsigned seed = 0,
+StoredResults stored(const std::vector<Record>& records, const PlayFinals& play = simulated_finals(),
                      const std::string& arch = "sm_90a") {
   const SyntheticTree tree(arch);
   tree.hold(records);
   Report report = tree.report();
-  hold_finals(report, {.play = simulated_finals({}, seed)});
+  hold_finals(report, {.play = play});
   write_reports(report, tree.paths().report());
   return read_stored_results(tree.paths().root);
 }
@@ -33,7 +33,8 @@ StoredResults stored(const std::vector<Record>& records, unsigned seed = 0,
 TEST_CASE("repeated sweeps show no regression, even at other clocks") {
   std::vector<StoredResults> sweeps;
   sweeps.reserve(5);
-  for (unsigned seed = 0; seed < 5; ++seed) sweeps.push_back(stored(small_sweep(1 + 0.015 * seed), seed));
+  for (unsigned seed = 0; seed < 5; ++seed)
+    sweeps.push_back(stored(small_sweep(1 + 0.015 * seed), simulated_finals({}, seed)));
   for (const StoredResults& before : sweeps) {
     for (const StoredResults& after : sweeps) {
       const Comparison comparison = compare_results(before, after, {});
@@ -46,14 +47,44 @@ TEST_CASE("repeated sweeps show no regression, even at other clocks") {
 
 TEST_CASE("a kernel slowed by 5% is found") {
   std::vector<Record> records = small_sweep();
-  const StoredResults before = stored(records, 1);
+  const StoredResults before = stored(records, simulated_finals({}, 1));
   records[2].runs[0].performance->latency_ms *= 1.05;
-  const StoredResults after = stored(records, 2);
+  const StoredResults after = stored(records, simulated_finals({}, 2));
   const Comparison comparison = compare_results(before, after, {});
   CHECK(comparison.regressions() == 1);
   CHECK(comparison_text(comparison).find("splitk1: kernel1\n") != std::string::npos);
   CHECK(compare_results(before, after, {.threshold = 0.1}).regressions() == 0);
   CHECK(comparison_text(compare_results(after, before, {})).find("0 slower, 1 faster") != std::string::npos);
+}
+
+TEST_CASE("a kernel slowed by 5% is found while the clocks swing, and one that was not is the same") {
+  // Ratios are against the first baseline by name, which the tree holds last.
+  const auto sweep = [](double kernel_ms, unsigned seed) {
+    return stored({SyntheticTree::passed("kernel", kernel_ms), SyntheticTree::baseline("vendor_b", 1.2),
+                   SyntheticTree::baseline("vendor_a", 1.1)},
+                  simulated_finals({}, seed, 0.002, 0.06));
+  };
+  const auto verdict = [](const StoredResults& before, const StoredResults& after,
+                          const CompareOptions& options = {}) {
+    return compare_results(before, after, options).winners.at(0).verdict;
+  };
+  for (unsigned seed = 0; seed < 8; seed += 2) {
+    const StoredResults before = sweep(1, seed);
+    const StoredResults slowed = sweep(1.05, seed + 1);
+    CHECK(verdict(before, slowed) == TimeVerdict::slower);
+    CHECK(verdict(slowed, before) == TimeVerdict::faster);
+    CHECK(verdict(before, sweep(1, seed + 1)) == TimeVerdict::same);
+    CHECK(verdict(before, slowed, {.absolute = true}) == TimeVerdict::unclear);
+
+    // The pairs say nothing of the drift against another baseline.
+    StoredResults other = slowed;
+    other.contests.begin()->second.runs.erase("vendor_a");
+    CHECK(verdict(before, other) == TimeVerdict::unclear);
+
+    const StoredRun& run = before.contests.begin()->second.runs.at("kernel");
+    CHECK(run.paired_ms->low <= run.latency_ms->median);
+    CHECK(run.paired_ms->high >= run.latency_ms->median);
+  }
 }
 
 TEST_CASE("new failures and costs are compared with no GPU") {
@@ -75,7 +106,7 @@ TEST_CASE("new failures and costs are compared with no GPU") {
 TEST_CASE("times of different devices are not compared") {
   std::vector<Record> records = small_sweep();
   const StoredResults before = stored(records);
-  CHECK_THROWS_AS(compare_results(before, stored(records, 0, "gfx942"), {}), InputError);
+  CHECK_THROWS_AS(compare_results(before, stored(records, simulated_finals(), "gfx942"), {}), InputError);
   CHECK_THROWS_AS(compare_results(before, stored({SyntheticTree::passed("new", 0)}), {}), InputError);
   for (Record& record : records) record.device->name = "Another GPU";
   CHECK_THROWS_AS(compare_results(before, stored(records), {}), InputError);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <random>
 
@@ -128,9 +129,10 @@ class SyntheticTree {
   TreePaths paths_{folder_.path()};
 };
 
-/// Finals on a simulated device with this much noise. Those not in `true_ms` run as they screened.
+/// Finals on a simulated device with this much noise, whose clocks `swing` each way as under a power limit.
+/// Those not in `true_ms` run as they screened.
 inline PlayFinals simulated_finals(const std::map<std::string, double>& true_ms = {}, unsigned seed = 0,
-                                   double deviation = 0.005) {
+                                   double deviation = 0.005, double swing = 0) {
   return [=](const Results& results, const std::vector<std::size_t>& entries, const Run& problem,
              TournamentOptions options) {
     std::mt19937_64 random(seed);
@@ -142,7 +144,7 @@ inline PlayFinals simulated_finals(const std::map<std::string, double>& true_ms 
       const Record& record = results.entries[entries[entrant]].record;
       const auto known = true_ms.find(record.name);
       const auto run = std::ranges::find(record.runs, problem.key, &Run::key);
-      return (1 + deviation * noise(random)) *
+      return (1 + deviation * noise(random)) * (1 + swing * std::sin(seed + 50 * seconds)) *
              (known != true_ms.end() ? known->second : run->performance->latency_ms);
     };
     FinalsOutcome outcome = time_finalists(results, entries, sample_ms, options);

@@ -7,6 +7,11 @@ namespace kernelfarm {
 /// Fewer cannot reach 95%.
 constexpr int samples_for_an_interval = 6;
 
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
 /// A median with its 95% confidence interval.
 struct Estimate {
   double median = 0;

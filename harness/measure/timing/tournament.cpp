@@ -219,21 +219,32 @@ class Tournament {
             }));
   }
 
+  /// The 95% interval of the median of `logs`, moved to lie around `figure`, and no longer a logarithm.
+  static Interval interval_around(double figure, const std::vector<double>& logs) {
+    const Estimate raw = estimate_median(logs);
+    return {std::exp(figure + raw.low - raw.median), std::exp(figure + raw.high - raw.median)};
+  }
+
   [[nodiscard]] TournamentResult result(bool tight) const {
     TournamentResult outcome{std::vector<Standing>(logs_.size()), static_cast<int>(rounds_), tight};
     const std::vector<double> levels = round_levels();
     std::vector<std::size_t> everyone(logs_.size());
     std::iota(everyone.begin(), everyone.end(), 0);
     const std::optional<std::size_t> winner = fastest_of(everyone);
+    const auto baseline =
+        std::ranges::find_if(running_, [&](std::size_t entrant) { return is_baseline_[entrant]; });
     for (const std::size_t entrant : everyone) {
       Standing& standing = outcome.standings[entrant];
       standing.failed = logs_[entrant].empty();
       if (standing.failed) continue;
-      // The interval keeps the width of the raw samples: drift is part of what a later run would see.
-      const Estimate raw = estimate_median(logs_[entrant]);
       const double median = figure_of(entrant, levels);
-      standing.latency_ms = {std::exp(median), std::exp(median + raw.low - raw.median),
-                             std::exp(median + raw.high - raw.median), raw.samples};
+      // The interval keeps the width of the raw samples: drift is part of what a later run would see.
+      const auto [low, high] = interval_around(median, logs_[entrant]);
+      standing.latency_ms = {std::exp(median), low, high, static_cast<int>(logs_[entrant].size())};
+      if (baseline != running_.end()) {
+        standing.ratio_interval = interval_around(figure_of(*baseline, levels) - median,
+                                                  differences(logs_[*baseline], logs_[entrant]));
+      }
       if (!winner || is_baseline_[entrant]) continue;
       const Estimate gap = estimate_median(differences(logs_[entrant], logs_[*winner]));
       standing.tied = gap.low <= 0 || gap.median <= options_.precision;

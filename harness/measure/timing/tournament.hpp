@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,9 @@ struct TournamentOptions {
 /// How one entrant did.
 struct Standing {
   Estimate latency_ms;
+  /// Of its speed over that of the first baseline that has a figure. The two are paired round by round, so
+  /// this stays narrow while the clocks wander.
+  std::optional<Interval> ratio_interval;
   bool tied = false;    ///< not shown to be slower than the winner, which itself is tied
   bool failed = false;  ///< gave a sample that is no time, and has no figure
 };

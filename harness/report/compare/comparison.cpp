@@ -47,16 +47,31 @@ std::optional<std::pair<Estimate, Estimate>> like_times(const StoredRun& before,
                                                                              : std::nullopt;
 }
 
-/// The baseline ran in the same rounds as the finalists, so its change is the machine's.
-double machine_change(const StoredContest& before, const StoredContest& after) {
+/// A baseline ran in the same rounds as the finalists, so its change is the machine's.
+struct MachineChange {
+  double factor = 1;
+  std::optional<std::string> baseline;  ///< that showed it
+};
+
+MachineChange machine_change(const StoredContest& before, const StoredContest& after) {
   for (const std::string& baseline : before.baselines) {
     const Estimate* old_time = time_in(before, baseline);
     const Estimate* new_time = time_in(after, baseline);
     if (old_time != nullptr && new_time != nullptr && old_time->samples > 0 && new_time->samples > 0) {
-      return new_time->median / old_time->median;
+      return {new_time->median / old_time->median, baseline};
     }
   }
-  return 1;
+  return {};
+}
+
+/// Dividing by a baseline takes the drift that they shared out of a run's interval, as well as its median.
+StoredRun without_drift(const StoredContest& contest, const std::string& name, const MachineChange& machine) {
+  StoredRun run = contest.runs.at(name);
+  if (run.paired_ms && machine.baseline == contest.first_baseline) {
+    run.latency_ms->low = run.paired_ms->low;
+    run.latency_ms->high = run.paired_ms->high;
+  }
+  return run;
 }
 
 TimeChange judge(const Estimate& old_time, const Estimate& new_time, double machine, double threshold) {
@@ -77,21 +92,23 @@ TimeChange judge(const Estimate& old_time, const Estimate& new_time, double mach
 
 void compare_times(Comparison& comparison, const std::string& title, const StoredContest& before,
                    const StoredContest& after, const CompareOptions& options, bool screened_alike) {
-  const double machine = options.absolute ? 1 : machine_change(before, after);
-  if (std::abs(machine - 1) > options.threshold) {
+  const MachineChange machine = options.absolute ? MachineChange() : machine_change(before, after);
+  if (std::abs(machine.factor - 1) > options.threshold) {
     comparison.notices.push_back(
         fmt::format("{}: the baseline's time changed by {:+.1f}%, which is put down to the machine", title,
-                    100 * (machine - 1)));
+                    100 * (machine.factor - 1)));
   }
   const auto add = [&](std::vector<TimeChange>& changes, const std::string& old_name,
                        const std::string& new_name) {
     if (time_in(before, old_name) == nullptr || time_in(after, new_name) == nullptr) return;
-    const auto times = like_times(before.runs.at(old_name), after.runs.at(new_name), screened_alike);
+    const auto times = like_times(without_drift(before, old_name, machine),
+                                  without_drift(after, new_name, machine), screened_alike);
     if (!times) {
       ++comparison.unlike_times;
       return;
     }
-    TimeChange& change = changes.emplace_back(judge(times->first, times->second, machine, options.threshold));
+    TimeChange& change =
+        changes.emplace_back(judge(times->first, times->second, machine.factor, options.threshold));
     change.contest = title;
     change.name = old_name == new_name ? new_name : fmt::format("{} (was {})", new_name, old_name);
   };

@@ -54,6 +54,10 @@ void add_stored_row(StoredResults& results, const SortedJson& row, const std::st
   if (const auto time = stored_field<double>(row, "time_ms"); time > 0) {
     run.latency_ms = {time, stored_field(row, "time_low_ms", time), stored_field(row, "time_high_ms", time),
                       stored_field<int>(row, "samples")};
+    if (const auto ratio_low = stored_field<double>(row, "baseline_ratio_low"); ratio_low > 0) {
+      const double baseline_ms = time * row.at("baseline_ratio").get<double>();
+      run.paired_ms = {baseline_ms / row.at("baseline_ratio_high").get<double>(), baseline_ms / ratio_low};
+    }
     run.screening_ms = stored_field<double>(row, "screening_ms");
     run.device = stored_field<std::string>(row, "device");
     run.tensors = stored_field<std::string>(row, "tensors");
@@ -70,6 +74,8 @@ void add_stored_row(StoredResults& results, const SortedJson& row, const std::st
   }
   if (stored_field<int>(row, "rank") == 1) contest.winner = name;
   if (stored_field<bool>(row, "baseline")) contest.baselines.insert(name);
+  if (contest.baselines.contains(name) && stored_field<double>(row, "baseline_ratio") == 1)
+    contest.first_baseline = name;
   contest.runs[name] = std::move(run);
 }
 

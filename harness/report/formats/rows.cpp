@@ -145,6 +145,9 @@ Json row_json(const Row& row) {
   json["rank"] = value_or_null(row.rank());
   json["tied"] = final_ms != nullptr && row.placing->tied;
   json["baseline_ratio"] = value_or_null(row.baseline_ratio());
+  const std::optional<Interval> ratio = final_ms != nullptr ? row.placing->ratio_interval : std::nullopt;
+  json["baseline_ratio_low"] = ratio ? Json(ratio->low) : Json();
+  json["baseline_ratio_high"] = ratio ? Json(ratio->high) : Json();
   json["max_error"] = run.verification ? Json(run.verification->max_error) : Json();
   json["device"] = record.device ? Json(record.device->name) : Json();
   if (final_ms != nullptr) json["device"] = row.contest->finals->device;

@@ -6,6 +6,7 @@
 #include <limits>
 #include <map>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "core/hash.hpp"
@@ -168,6 +169,9 @@ class FinalRound {
     for (const Placing& baseline : contest.baselines) baselines[baseline.entry] = baseline.performance;
     for (const std::size_t baseline : guests_of(contest)) baselines[baseline] = std::nullopt;
     for (const auto& [entry, screening] : baselines) add(entry, screening);
+    // Ratios are taken against the first baseline by name, and the tournament pairs with the first by place.
+    std::ranges::sort(std::span(lineup.entries).last(baselines.size()), {},
+                      [&](std::size_t entry) -> std::string_view { return entries()[entry].record.name; });
     lineup.signature = sha256(facts);
     return lineup;
   }
@@ -243,6 +247,7 @@ class FinalRound {
                            screening.bandwidth_gb_s * scale};
     placing.final_ms = figure.latency_ms;
     placing.tied = figure.tied;
+    placing.ratio_interval = figure.ratio_interval;
   }
 
   void fail(const Placing& placing, const FinalFigure& figure) {
@@ -297,7 +302,7 @@ FinalsOutcome time_finalists(const Results& results, const std::vector<std::size
     const Standing& standing = result.standings[entrant];
     outcome.figures.push_back({results.entries[entries[entrant]].record.name,
                                standing.failed ? Status::crashed : Status::ok, "", standing.latency_ms,
-                               standing.tied});
+                               standing.tied, standing.ratio_interval});
   }
   return outcome;
 }

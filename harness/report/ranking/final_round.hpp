@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct FinalFigure {
   std::string reason;
   Estimate latency_ms;
   bool tied = false;
+  std::optional<Interval> ratio_interval;  ///< as in Standing
 };
 
 /// The finals of one contest.

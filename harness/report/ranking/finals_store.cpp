@@ -9,6 +9,11 @@
 
 namespace kernelfarm {
 
+KERNELFARM_JSON_FIELDS(Interval) {
+  field("low", self.low);
+  field("high", self.high);
+}
+
 KERNELFARM_JSON_FIELDS(FinalFigure) {
   field("name", self.name);
   field("status", self.status);
@@ -18,6 +23,7 @@ KERNELFARM_JSON_FIELDS(FinalFigure) {
   field("high_ms", self.latency_ms.high);
   field("samples", self.latency_ms.samples);
   field("tied", self.tied);
+  field("ratio_interval", self.ratio_interval);
 }
 
 KERNELFARM_JSON_FIELDS(FinalsOutcome) {
