@@ -87,6 +87,39 @@ TEST_CASE("a kernel slowed by 5% is found while the clocks swing, and one that w
   }
 }
 
+TEST_CASE("verdicts on figures that an H200 gave at its power limit") {
+  struct Figures {
+    Estimate time;
+    Estimate ratio;
+  };
+  const auto results = [](const Figures& figures) {
+    StoredResults measured =
+        stored({SyntheticTree::passed("kernel", 1), SyntheticTree::baseline("vendor", 1)});
+    auto& runs = measured.contests.begin()->second.runs;
+    const double vendor_ms = figures.time.median * figures.ratio.median;
+    runs.at("vendor").latency_ms->median = vendor_ms;
+    runs.at("kernel").latency_ms = figures.time;
+    runs.at("kernel").paired_ms = {vendor_ms / figures.ratio.high, vendor_ms / figures.ratio.low};
+    return measured;
+  };
+  const auto verdict = [&](const Figures& before, const Figures& after) {
+    return compare_results(results(before), results(after), {}).winners.at(0).verdict;
+  };
+  SUBCASE("a slowed kernel whose time fell, since the clocks rose by more") {
+    const Figures before{{93.86, 87.85, 94.75, 22}, {1.092, 1.088, 1.093}};
+    const Figures slowed{{90.69, 89.44, 95.17, 19}, {1.043, 1.038, 1.047}};
+    CHECK(verdict(before, slowed) == TimeVerdict::slower);
+    CHECK(verdict(slowed, before) == TimeVerdict::faster);
+    // With times that stood still, it can only be the baseline that changed.
+    CHECK(verdict({{93.86, 93.8, 93.9, 22}, before.ratio}, {{93.85, 93.8, 93.9, 19}, slowed.ratio}) ==
+          TimeVerdict::unclear);
+  }
+  SUBCASE("one kernel in two sweeps, with six samples each") {
+    CHECK(verdict({{94.55, 92.81, 97.25, 6}, {1.018, 1.011, 1.122}},
+                  {{99.51, 95.69, 106.38, 6}, {0.987, 0.955, 0.994}}) == TimeVerdict::unclear);
+  }
+}
+
 TEST_CASE("new failures and costs are compared with no GPU") {
   std::vector records{SyntheticTree::failed("a", Status::no_device, ""),
                       SyntheticTree::failed("b", Status::no_device, "")};

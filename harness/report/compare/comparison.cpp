@@ -64,29 +64,48 @@ MachineChange machine_change(const StoredContest& before, const StoredContest& a
   return {};
 }
 
-/// Dividing by a baseline takes the drift that they shared out of a run's interval, as well as its median.
-StoredRun without_drift(const StoredContest& contest, const std::string& name, const MachineChange& machine) {
-  StoredRun run = contest.runs.at(name);
-  if (run.paired_ms && machine.baseline == contest.first_baseline) {
-    run.latency_ms->low = run.paired_ms->low;
-    run.latency_ms->high = run.paired_ms->high;
-  }
-  return run;
+/// One side of a comparison.
+struct ComparedTime {
+  Estimate measured;
+  Estimate without_drift;  ///< the same median, with the interval that is left once the machine's change is
+                           ///< divided out
+};
+
+/// Under a power limit a time's own interval is mostly drift, which the baseline shared round by round.
+ComparedTime compared_time(const Estimate& measured, const StoredContest& contest, const std::string& name,
+                           const MachineChange& machine) {
+  const std::optional<Interval>& paired = contest.runs.at(name).paired_ms;
+  if (!paired || measured.samples == 0 || machine.baseline != contest.first_baseline)
+    return {measured, measured};
+  // Kernels answer differently to the clocks, so a ratio moves a little between runs.
+  constexpr double ratio_doubt = 1.005;
+  const Estimate steady{measured.median, paired->low / ratio_doubt, paired->high * ratio_doubt,
+                        measured.samples};
+  return {measured, steady.high / steady.low < measured.high / measured.low ? steady : measured};
 }
 
-TimeChange judge(const Estimate& old_time, const Estimate& new_time, double machine, double threshold) {
-  const Estimate before = trusted_interval(old_time);
-  const Estimate after = trusted_interval(new_time);
+/// Whether the time itself grew, or wandered so far that growth beyond the threshold could hide in it.
+bool may_have_grown(const Estimate& before, const Estimate& after, double threshold) {
+  return after.median > before.median || after.high > before.low * (1 + threshold);
+}
+
+TimeChange judge(const ComparedTime& old_time, const ComparedTime& new_time, double machine,
+                 double threshold) {
+  const Estimate before = trusted_interval(old_time.without_drift);
+  const Estimate after = trusted_interval(new_time.without_drift);
   const double ratio = after.median / before.median / machine;
   const double least = after.low / before.high / machine;
   const double most = after.high / before.low / machine;
   // Among hundreds of instances some intervals part by chance, so they must part by a margin.
   const double apart = 1 + threshold / 3;
-  const bool took_longer = after.median > before.median;
   TimeVerdict verdict = TimeVerdict::unclear;
   if (most <= 1 + threshold && 1 / least <= 1 + threshold) verdict = TimeVerdict::same;
-  if (ratio > 1 + threshold && least > apart && took_longer) verdict = TimeVerdict::slower;
-  if (1 / ratio > 1 + threshold && 1 / most > apart && !took_longer) verdict = TimeVerdict::faster;
+  if (ratio > 1 + threshold && least > apart &&
+      may_have_grown(old_time.measured, new_time.measured, threshold))
+    verdict = TimeVerdict::slower;
+  if (1 / ratio > 1 + threshold && 1 / most > apart &&
+      may_have_grown(new_time.measured, old_time.measured, threshold))
+    verdict = TimeVerdict::faster;
   return {.verdict = verdict, .old_ms = before.median, .new_ms = after.median, .change = ratio - 1};
 }
 
@@ -101,14 +120,14 @@ void compare_times(Comparison& comparison, const std::string& title, const Store
   const auto add = [&](std::vector<TimeChange>& changes, const std::string& old_name,
                        const std::string& new_name) {
     if (time_in(before, old_name) == nullptr || time_in(after, new_name) == nullptr) return;
-    const auto times = like_times(without_drift(before, old_name, machine),
-                                  without_drift(after, new_name, machine), screened_alike);
+    const auto times = like_times(before.runs.at(old_name), after.runs.at(new_name), screened_alike);
     if (!times) {
       ++comparison.unlike_times;
       return;
     }
-    TimeChange& change =
-        changes.emplace_back(judge(times->first, times->second, machine.factor, options.threshold));
+    TimeChange& change = changes.emplace_back(judge(compared_time(times->first, before, old_name, machine),
+                                                    compared_time(times->second, after, new_name, machine),
+                                                    machine.factor, options.threshold));
     change.contest = title;
     change.name = old_name == new_name ? new_name : fmt::format("{} (was {})", new_name, old_name);
   };
