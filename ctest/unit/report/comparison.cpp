@@ -28,6 +28,11 @@ StoredResults stored(const std::vector<Record>& records, const PlayFinals& play 
   return read_stored_results(tree.paths().root);
 }
 
+TimeVerdict winner_verdict(const StoredResults& before, const StoredResults& after,
+                           const CompareOptions& options = {}) {
+  return compare_results(before, after, options).winners.at(0).verdict;
+}
+
 }  // namespace
 
 TEST_CASE("repeated sweeps show no regression, even at other clocks") {
@@ -59,65 +64,115 @@ TEST_CASE("a kernel slowed by 5% is found") {
 
 TEST_CASE("a kernel slowed by 5% is found while the clocks swing, and one that was not is the same") {
   // Ratios are against the first baseline by name, which the tree holds last.
-  const auto sweep = [](double kernel_ms, unsigned seed) {
+  const auto sweep = [](double kernel_ms, unsigned seed, double vendor_ms = 1.1) {
     return stored({SyntheticTree::passed("kernel", kernel_ms), SyntheticTree::baseline("vendor_b", 1.2),
-                   SyntheticTree::baseline("vendor_a", 1.1)},
+                   SyntheticTree::baseline("vendor_a", vendor_ms)},
                   simulated_finals({}, seed, 0.002, 0.06));
-  };
-  const auto verdict = [](const StoredResults& before, const StoredResults& after,
-                          const CompareOptions& options = {}) {
-    return compare_results(before, after, options).winners.at(0).verdict;
   };
   for (unsigned seed = 0; seed < 8; seed += 2) {
     const StoredResults before = sweep(1, seed);
     const StoredResults slowed = sweep(1.05, seed + 1);
-    CHECK(verdict(before, slowed) == TimeVerdict::slower);
-    CHECK(verdict(slowed, before) == TimeVerdict::faster);
-    CHECK(verdict(before, sweep(1, seed + 1)) == TimeVerdict::same);
-    CHECK(verdict(before, slowed, {.absolute = true}) == TimeVerdict::unclear);
+    CHECK(winner_verdict(before, slowed) == TimeVerdict::slower);
+    CHECK(winner_verdict(slowed, before) == TimeVerdict::faster);
+    CHECK(winner_verdict(before, sweep(1, seed + 1)) == TimeVerdict::same);
+    CHECK(winner_verdict(before, slowed, {.absolute = true}) == TimeVerdict::unclear);
+    CHECK(winner_verdict(before, sweep(1, seed + 1, 1.1 / 1.05)) == TimeVerdict::unclear);
 
     // The pairs say nothing of the drift against another baseline.
     StoredResults other = slowed;
     other.contests.begin()->second.runs.erase("vendor_a");
-    CHECK(verdict(before, other) == TimeVerdict::unclear);
-
-    const StoredRun& run = before.contests.begin()->second.runs.at("kernel");
-    CHECK(run.paired_ms->low <= run.latency_ms->median);
-    CHECK(run.paired_ms->high >= run.latency_ms->median);
+    CHECK(winner_verdict(before, other) == TimeVerdict::unclear);
   }
 }
 
-TEST_CASE("verdicts on figures that an H200 gave at its power limit") {
+TEST_CASE("verdicts on figures that an H200 gave") {
   struct Figures {
     Estimate time;
     Estimate ratio;
+    double vendor_screening = 89.6;
   };
   const auto results = [](const Figures& figures) {
     StoredResults measured =
         stored({SyntheticTree::passed("kernel", 1), SyntheticTree::baseline("vendor", 1)});
     auto& runs = measured.contests.begin()->second.runs;
-    const double vendor_ms = figures.time.median * figures.ratio.median;
-    runs.at("vendor").latency_ms->median = vendor_ms;
+    runs.at("vendor").latency_ms->median = figures.time.median * figures.ratio.median;
+    runs.at("vendor").screening_ms = figures.vendor_screening;
     runs.at("kernel").latency_ms = figures.time;
-    runs.at("kernel").paired_ms = {vendor_ms / figures.ratio.high, vendor_ms / figures.ratio.low};
+    runs.at("kernel").baseline_ratio = figures.ratio.median;
+    runs.at("kernel").ratio_interval = {figures.ratio.low, figures.ratio.high};
     return measured;
   };
-  const auto verdict = [&](const Figures& before, const Figures& after) {
-    return compare_results(results(before), results(after), {}).winners.at(0).verdict;
-  };
+  const StoredResults before = results({{93.86, 87.85, 94.75, 22}, {1.092, 1.088, 1.093}});
+  Figures after{{90.69, 89.44, 95.17, 19}, {1.043, 1.038, 1.047}, 89.8};
   SUBCASE("a slowed kernel whose time fell, since the clocks rose by more") {
-    const Figures before{{93.86, 87.85, 94.75, 22}, {1.092, 1.088, 1.093}};
-    const Figures slowed{{90.69, 89.44, 95.17, 19}, {1.043, 1.038, 1.047}};
-    CHECK(verdict(before, slowed) == TimeVerdict::slower);
-    CHECK(verdict(slowed, before) == TimeVerdict::faster);
-    // With times that stood still, it can only be the baseline that changed.
-    CHECK(verdict({{93.86, 93.8, 93.9, 22}, before.ratio}, {{93.85, 93.8, 93.9, 19}, slowed.ratio}) ==
-          TimeVerdict::unclear);
+    CHECK(winner_verdict(before, results(after)) == TimeVerdict::slower);
+    CHECK(winner_verdict(results(after), before) == TimeVerdict::faster);
+  }
+  SUBCASE("the same times, from a file with no intervals of ratios") {
+    StoredResults released = before;
+    for (auto& [name, run] : released.contests.begin()->second.runs) run.ratio_interval.reset();
+    CHECK(winner_verdict(released, results(after)) == TimeVerdict::unclear);
+  }
+  SUBCASE("the same times, had the library become faster") {
+    after.vendor_screening /= 1.05;
+    const Comparison comparison = compare_results(before, results(after), {});
+    CHECK(comparison.regressions() == 0);
+    CHECK(comparison.notices.at(0).ends_with("use --absolute"));
   }
   SUBCASE("one kernel in two sweeps, with six samples each") {
-    CHECK(verdict({{94.55, 92.81, 97.25, 6}, {1.018, 1.011, 1.122}},
-                  {{99.51, 95.69, 106.38, 6}, {0.987, 0.955, 0.994}}) == TimeVerdict::unclear);
+    CHECK(winner_verdict(results({{94.55, 92.81, 97.25, 6}, {1.018, 1.011, 1.122}}),
+                         results({{99.51, 95.69, 106.38, 6}, {0.987, 0.955, 0.994}})) ==
+          TimeVerdict::unclear);
   }
+  SUBCASE("calm times decide, though a hiccup of the baseline widened the ratio") {
+    CHECK(winner_verdict(results({{11.25, 11.21, 11.26, 6}, {1.136, 1.129, 1.229}}),
+                         results({{11.81, 11.77, 13.93, 6}, {1.082, 1.075, 1.170}})) == TimeVerdict::slower);
+  }
+}
+
+TEST_CASE("a ratio's interval is against the first baseline that has a figure, and outlives its finals") {
+  const SyntheticTree tree;
+  tree.hold({SyntheticTree::passed("kernel", 1), SyntheticTree::baseline("vendor_a", 3),
+             SyntheticTree::baseline("vendor_b", 2)});
+  const auto kernel_after = [&](const PlayFinals& play) {
+    Report report = tree.report();
+    hold_finals(report,
+                {.play = play, .store = tree.paths().report() / "finals.json", .marks_records = false});
+    write_reports(report, tree.paths().report());
+    return read_stored_results(tree.paths().root).contests.begin()->second.runs.at("kernel");
+  };
+  double ratio = 3;
+  std::map<std::string, double> true_ms;
+  SUBCASE("both baselines run") {}
+  SUBCASE("the first fails") {
+    true_ms["vendor_a"] = 0;
+    ratio = 2;
+  }
+  const Interval played = kernel_after(simulated_finals(true_ms)).ratio_interval.value();
+  CHECK(played.low < played.high);
+  CHECK(played.low == doctest::Approx(ratio).epsilon(0.01));
+  const Interval reused = kernel_after(nullptr).ratio_interval.value();
+  CHECK(reused.low == played.low);
+  CHECK(reused.high == played.high);
+}
+
+TEST_CASE("an interval that does not hold its ratio is not used, and a value of another type is named") {
+  const SyntheticTree tree;
+  tree.hold({SyntheticTree::passed("kernel", 1), SyntheticTree::baseline("vendor", 2)});
+  Report report = tree.report();
+  hold_finals(report, {.play = simulated_finals()});
+  const auto interval_with = [&](const char* key, const Json& value) {
+    Json json = parse_json(results_json(report), "results");
+    json["kernel_results"][0][key] = value;
+    write_json(tree.paths().report() / "results.json", json);
+    return read_stored_results(tree.paths().root).contests.begin()->second.runs.at("kernel").ratio_interval;
+  };
+  CHECK(interval_with("baseline_ratio_low", 1).has_value());
+  for (const char* key : {"baseline_ratio_low", "baseline_ratio", "baseline_ratio_high"}) {
+    for (const Json& value : {Json(), Json(0), Json(-1)}) CHECK_FALSE(interval_with(key, value).has_value());
+    CHECK_REFUSED(interval_with(key, "2"), fmt::format("results.json: {} of kernel: ", key).c_str());
+  }
+  CHECK_FALSE(interval_with("baseline_ratio_low", 3).has_value());
 }
 
 TEST_CASE("new failures and costs are compared with no GPU") {

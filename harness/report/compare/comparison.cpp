@@ -47,10 +47,13 @@ std::optional<std::pair<Estimate, Estimate>> like_times(const StoredRun& before,
                                                                              : std::nullopt;
 }
 
-/// A baseline ran in the same rounds as the finalists, so its change is the machine's.
+/// A baseline ran in the same rounds as the finalists, so its change is taken to be the machine's.
 struct MachineChange {
   double factor = 1;
-  std::optional<std::string> baseline;  ///< that showed it
+  /// The baseline's screening figure stayed. Bursts are too short to meet a power limit, so the library is as
+  /// fast as it was, and only the clocks of the finals differ.
+  bool only_drift = false;
+  bool paired = false;  ///< both runs have intervals of ratios against that baseline
 };
 
 MachineChange machine_change(const StoredContest& before, const StoredContest& after) {
@@ -58,41 +61,35 @@ MachineChange machine_change(const StoredContest& before, const StoredContest& a
     const Estimate* old_time = time_in(before, baseline);
     const Estimate* new_time = time_in(after, baseline);
     if (old_time != nullptr && new_time != nullptr && old_time->samples > 0 && new_time->samples > 0) {
-      return {new_time->median / old_time->median, baseline};
+      const StoredRun& old_run = before.runs.at(baseline);
+      const StoredRun& new_run = after.runs.at(baseline);
+      const auto is_paired = [](const StoredRun& run) {
+        return run.baseline_ratio == 1 && run.ratio_interval;
+      };
+      constexpr double screening_noise = 0.02;
+      return {.factor = new_time->median / old_time->median,
+              .only_drift = std::abs(new_run.screening_ms - old_run.screening_ms) <
+                            screening_noise * old_run.screening_ms,
+              .paired = is_paired(old_run) && is_paired(new_run)};
     }
   }
   return {};
 }
 
-/// One side of a comparison.
-struct ComparedTime {
-  Estimate measured;
-  Estimate without_drift;  ///< the same median, with the interval that is left once the machine's change is
-                           ///< divided out
-};
-
-/// Under a power limit a time's own interval is mostly drift, which the baseline shared round by round.
-ComparedTime compared_time(const Estimate& measured, const StoredContest& contest, const std::string& name,
-                           const MachineChange& machine) {
-  const std::optional<Interval>& paired = contest.runs.at(name).paired_ms;
-  if (!paired || measured.samples == 0 || machine.baseline != contest.first_baseline)
-    return {measured, measured};
+/// A final time with the interval of its ratio, which lacks the drift that it shared with the baseline.
+Estimate without_drift(const StoredRun& run) {
+  Estimate time = *run.latency_ms;
+  if (!run.ratio_interval) return time;
   // Kernels answer differently to the clocks, so a ratio moves a little between runs.
   constexpr double ratio_doubt = 1.005;
-  const Estimate steady{measured.median, paired->low / ratio_doubt, paired->high * ratio_doubt,
-                        measured.samples};
-  return {measured, steady.high / steady.low < measured.high / measured.low ? steady : measured};
+  time.low = time.median * run.baseline_ratio / run.ratio_interval->high / ratio_doubt;
+  time.high = time.median * run.baseline_ratio / run.ratio_interval->low * ratio_doubt;
+  return time;
 }
 
-/// Whether the time itself grew, or wandered so far that growth beyond the threshold could hide in it.
-bool may_have_grown(const Estimate& before, const Estimate& after, double threshold) {
-  return after.median > before.median || after.high > before.low * (1 + threshold);
-}
-
-TimeChange judge(const ComparedTime& old_time, const ComparedTime& new_time, double machine,
-                 double threshold) {
-  const Estimate before = trusted_interval(old_time.without_drift);
-  const Estimate after = trusted_interval(new_time.without_drift);
+TimeChange judge(const Estimate& old_time, const Estimate& new_time, double machine, double threshold) {
+  const Estimate before = trusted_interval(old_time);
+  const Estimate after = trusted_interval(new_time);
   const double ratio = after.median / before.median / machine;
   const double least = after.low / before.high / machine;
   const double most = after.high / before.low / machine;
@@ -100,12 +97,8 @@ TimeChange judge(const ComparedTime& old_time, const ComparedTime& new_time, dou
   const double apart = 1 + threshold / 3;
   TimeVerdict verdict = TimeVerdict::unclear;
   if (most <= 1 + threshold && 1 / least <= 1 + threshold) verdict = TimeVerdict::same;
-  if (ratio > 1 + threshold && least > apart &&
-      may_have_grown(old_time.measured, new_time.measured, threshold))
-    verdict = TimeVerdict::slower;
-  if (1 / ratio > 1 + threshold && 1 / most > apart &&
-      may_have_grown(new_time.measured, old_time.measured, threshold))
-    verdict = TimeVerdict::faster;
+  if (ratio > 1 + threshold && least > apart) verdict = TimeVerdict::slower;
+  if (1 / ratio > 1 + threshold && 1 / most > apart) verdict = TimeVerdict::faster;
   return {.verdict = verdict, .old_ms = before.median, .new_ms = after.median, .change = ratio - 1};
 }
 
@@ -113,21 +106,30 @@ void compare_times(Comparison& comparison, const std::string& title, const Store
                    const StoredContest& after, const CompareOptions& options, bool screened_alike) {
   const MachineChange machine = options.absolute ? MachineChange() : machine_change(before, after);
   if (std::abs(machine.factor - 1) > options.threshold) {
-    comparison.notices.push_back(
-        fmt::format("{}: the baseline's time changed by {:+.1f}%, which is put down to the machine", title,
-                    100 * (machine.factor - 1)));
+    comparison.notices.push_back(fmt::format(
+        "{}: the baseline's time changed by {:+.1f}%, which is put down to the machine{}", title,
+        100 * (machine.factor - 1), machine.only_drift ? "" : ". If the library changed, use --absolute"));
   }
   const auto add = [&](std::vector<TimeChange>& changes, const std::string& old_name,
                        const std::string& new_name) {
     if (time_in(before, old_name) == nullptr || time_in(after, new_name) == nullptr) return;
-    const auto times = like_times(before.runs.at(old_name), after.runs.at(new_name), screened_alike);
+    const StoredRun& old_run = before.runs.at(old_name);
+    const StoredRun& new_run = after.runs.at(new_name);
+    const auto times = like_times(old_run, new_run, screened_alike);
     if (!times) {
       ++comparison.unlike_times;
       return;
     }
-    TimeChange& change = changes.emplace_back(judge(compared_time(times->first, before, old_name, machine),
-                                                    compared_time(times->second, after, new_name, machine),
-                                                    machine.factor, options.threshold));
+    TimeChange& change =
+        changes.emplace_back(judge(times->first, times->second, machine.factor, options.threshold));
+    // A time that moved against its verdict may only show that the baseline changed.
+    if (change.verdict == (change.new_ms > change.old_ms ? TimeVerdict::faster : TimeVerdict::slower))
+      change.verdict = TimeVerdict::unclear;
+    // Under a power limit a time's own interval is several percent wide, and settles little.
+    if (change.verdict == TimeVerdict::unclear && machine.only_drift && machine.paired &&
+        times->first.samples > 0) {
+      change = judge(without_drift(old_run), without_drift(new_run), machine.factor, options.threshold);
+    }
     change.contest = title;
     change.name = old_name == new_name ? new_name : fmt::format("{} (was {})", new_name, old_name);
   };

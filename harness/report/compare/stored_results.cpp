@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "core/error.hpp"
 #include "core/tree.hpp"
@@ -25,7 +26,21 @@ using SortedJson = nlohmann::json;
 template <class Value>
 Value stored_field(const SortedJson& row, const char* key, const Value& otherwise = {}) {
   const auto field = row.find(key);
-  return field == row.end() || field->is_null() ? otherwise : field->get<Value>();
+  try {
+    return field == row.end() || field->is_null() ? otherwise : field->get<Value>();
+  } catch (const SortedJson::type_error& error) {
+    throw std::invalid_argument(
+        fmt::format("{} of {}: {}", key, row.value("name", "the file"), error.what()));
+  }
+}
+
+std::optional<Interval> stored_ratio_interval(const SortedJson& row, double ratio) {
+  const Interval interval{stored_field<double>(row, "baseline_ratio_low"),
+                          stored_field<double>(row, "baseline_ratio_high")};
+  constexpr double rounding = 1 + 1e-9;
+  const bool holds_ratio =
+      interval.low > 0 && interval.low <= ratio * rounding && ratio <= interval.high * rounding;
+  return holds_ratio ? std::optional(interval) : std::nullopt;
 }
 
 void add_stored_row(StoredResults& results, const SortedJson& row, const std::string& timing) {
@@ -54,11 +69,9 @@ void add_stored_row(StoredResults& results, const SortedJson& row, const std::st
   if (const auto time = stored_field<double>(row, "time_ms"); time > 0) {
     run.latency_ms = {time, stored_field(row, "time_low_ms", time), stored_field(row, "time_high_ms", time),
                       stored_field<int>(row, "samples")};
-    if (const auto ratio_low = stored_field<double>(row, "baseline_ratio_low"); ratio_low > 0) {
-      const double baseline_ms = time * row.at("baseline_ratio").get<double>();
-      run.paired_ms = {baseline_ms / row.at("baseline_ratio_high").get<double>(), baseline_ms / ratio_low};
-    }
     run.screening_ms = stored_field<double>(row, "screening_ms");
+    run.baseline_ratio = stored_field<double>(row, "baseline_ratio");
+    run.ratio_interval = stored_ratio_interval(row, run.baseline_ratio);
     run.device = stored_field<std::string>(row, "device");
     run.tensors = stored_field<std::string>(row, "tensors");
     if (!run.device.empty()) results.devices.insert(run.device);
@@ -74,8 +87,6 @@ void add_stored_row(StoredResults& results, const SortedJson& row, const std::st
   }
   if (stored_field<int>(row, "rank") == 1) contest.winner = name;
   if (stored_field<bool>(row, "baseline")) contest.baselines.insert(name);
-  if (contest.baselines.contains(name) && stored_field<double>(row, "baseline_ratio") == 1)
-    contest.first_baseline = name;
   contest.runs[name] = std::move(run);
 }
 
@@ -99,6 +110,8 @@ StoredResults read_stored_results(const Path& path, const std::string& sweep) {
           add_stored_row(results, row, timing);
       }
     }
+  } catch (const std::invalid_argument& error) {
+    throw InputError(fmt::format("{}: {}", results.path.string(), error.what()));
   } catch (const SortedJson::exception& error) {
     throw InputError(
         fmt::format("{}: not a results.json of KernelFarm's: {}", results.path.string(), error.what()));

@@ -15,9 +15,9 @@ struct StoredRun {
   std::optional<Status> status;
   std::string reason;
   std::optional<Estimate> latency_ms;  ///< a screening figure has no samples
-  /// The interval of that time if the first baseline's is taken as exact, and so with no drift in it.
-  std::optional<Interval> paired_ms;
   double screening_ms = 0;
+  double baseline_ratio = 0;               ///< exactly 1 for the baseline that ratios were taken against
+  std::optional<Interval> ratio_interval;  ///< absent where the file has none around that ratio
   std::string device;
   std::string tensors;  ///< empty where the file does not say
 };
@@ -38,7 +38,6 @@ struct StoredContest {
   std::map<std::string, StoredRun> runs;  ///< by instance
   std::string winner;
   std::set<std::string> baselines;
-  std::string first_baseline;  ///< the one that ratios were taken against; empty where there is none
 };
 
 /// A results.json, read back.
