@@ -18,7 +18,7 @@ Stored read_stored(const Path& path) {
   try {
     return read_json(path).get<Stored>();
   } catch (const Json::exception& error) {
-    throw InputError(path.string() + ": " + error.what());
+    throw InputError(path.string() + ": " + json_error_text(error));
   }
 }
 

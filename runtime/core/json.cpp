@@ -81,15 +81,20 @@ void refuse_duplicates_and_depth(const JsonSource& source) {
   });
 }
 
-/// The library's message without its error code and position.
-std::string json_error_cause(std::string_view message) {
-  constexpr std::size_t longest = 200;
+/// The library's message without its position.
+std::string syntax_error_cause(const Json::parse_error& error) {
+  const std::string message = json_error_text(error);
   const std::size_t dash = message.find(" - ");
-  const std::size_t start = dash == std::string_view::npos ? message.find("] ") + 2 : dash + 3;
-  return std::string(message.substr(start, longest));
+  return dash == std::string::npos ? message : message.substr(dash + 3);
 }
 
 }  // namespace
+
+std::string json_error_text(const Json::exception& error) {
+  constexpr std::size_t longest = 300;
+  const std::string_view message = error.what();
+  return std::string(message.substr(message.find("] ") + 2, longest));
+}
 
 Json parse_json(std::string_view text, const std::string& origin) {
   if (text.size() > json_bytes_limit) throw InputError(origin + ": larger than the limit of 1 GiB");
@@ -102,9 +107,9 @@ Json parse_json(std::string_view text, const std::string& origin) {
     refuse_duplicates_and_depth(source);
     return Json::parse(source.text);
   } catch (const Json::parse_error& error) {
-    source.fail(error.byte - 1, "not valid JSON: " + json_error_cause(error.what()));
+    source.fail(error.byte - 1, "not valid JSON: " + syntax_error_cause(error));
   } catch (const Json::exception& error) {
-    throw InputError(origin + ": " + json_error_cause(error.what()));
+    throw InputError(origin + ": " + json_error_text(error));
   }
 }
 

@@ -17,6 +17,9 @@ Json parse_json(std::string_view text, const std::string& origin);
 
 Json read_json(const Path& path);
 
+/// The JSON library's message, without its error code and cut short.
+std::string json_error_text(const Json::exception& error);
+
 /// One line when `indent` is negative. Bytes that are not UTF-8 become U+FFFD, and NaN becomes null.
 std::string json_text(const Json& value, int indent = -1);
 

@@ -30,7 +30,7 @@ Value stored_field(const SortedJson& row, const char* key, const Value& otherwis
     return field == row.end() || field->is_null() ? otherwise : field->get<Value>();
   } catch (const SortedJson::type_error& error) {
     throw std::invalid_argument(
-        fmt::format("{} of {}: {}", key, row.value("name", "the file"), error.what()));
+        fmt::format("{} of {}: {}", key, row.value("name", "the file"), json_error_text(error)));
   }
 }
 
@@ -113,8 +113,8 @@ StoredResults read_stored_results(const Path& path, const std::string& sweep) {
   } catch (const std::invalid_argument& error) {
     throw InputError(fmt::format("{}: {}", results.path.string(), error.what()));
   } catch (const SortedJson::exception& error) {
-    throw InputError(
-        fmt::format("{}: not a results.json of KernelFarm's: {}", results.path.string(), error.what()));
+    throw InputError(fmt::format("{}: not a results.json of KernelFarm's: {}", results.path.string(),
+                                 json_error_text(error)));
   }
   return results;
 }
