@@ -89,7 +89,8 @@ TEST_CASE("verdicts on figures that an H200 gave") {
   struct Figures {
     Estimate time;
     Estimate ratio;
-    double vendor_screening = 89.6;
+    double screening = 1;  ///< this and the next relative to the earlier sweep
+    double vendor_screening = 1;
   };
   const auto results = [](const Figures& figures) {
     StoredResults measured =
@@ -97,13 +98,14 @@ TEST_CASE("verdicts on figures that an H200 gave") {
     auto& runs = measured.contests.begin()->second.runs;
     runs.at("vendor").latency_ms->median = figures.time.median * figures.ratio.median;
     runs.at("vendor").screening_ms = figures.vendor_screening;
+    runs.at("kernel").screening_ms = figures.screening;
     runs.at("kernel").latency_ms = figures.time;
     runs.at("kernel").baseline_ratio = figures.ratio.median;
     runs.at("kernel").ratio_interval = {figures.ratio.low, figures.ratio.high};
     return measured;
   };
   const StoredResults before = results({{93.86, 87.85, 94.75, 22}, {1.092, 1.088, 1.093}});
-  Figures after{{90.69, 89.44, 95.17, 19}, {1.043, 1.038, 1.047}, 89.8};
+  Figures after{{90.69, 89.44, 95.17, 19}, {1.043, 1.038, 1.047}, 1.036, 1.002};
   SUBCASE("a slowed kernel whose time fell, since the clocks rose by more") {
     CHECK(winner_verdict(before, results(after)) == TimeVerdict::slower);
     CHECK(winner_verdict(results(after), before) == TimeVerdict::faster);
@@ -118,6 +120,27 @@ TEST_CASE("verdicts on figures that an H200 gave") {
     const Comparison comparison = compare_results(before, results(after), {});
     CHECK(comparison.regressions() == 0);
     CHECK(comparison.notices.at(0).ends_with("use --absolute"));
+  }
+  SUBCASE("the same times, had the library become faster only under the power limit") {
+    after.screening = 1.002;
+    CHECK(winner_verdict(before, results(after)) == TimeVerdict::unclear);
+    CHECK(winner_verdict(results(after), before) == TimeVerdict::unclear);
+  }
+  SUBCASE("a ratio that stayed clears only a kernel that screens as it did") {
+    after.ratio = {1.092, 1.088, 1.093};
+    CHECK(winner_verdict(before, results(after)) == TimeVerdict::unclear);
+    CHECK(winner_verdict(before, results(after), {.threshold = 0.06}) == TimeVerdict::same);
+    after.screening = 1.002;
+    CHECK(winner_verdict(before, results(after)) == TimeVerdict::same);
+  }
+  SUBCASE("the same times, with screening figures that cannot be compared") {
+    StoredResults earlier = before;
+    StoredResults later = results(after);
+    earlier.screening_methods = {"one"};
+    later.screening_methods = {"another"};
+    CHECK(winner_verdict(earlier, later) == TimeVerdict::unclear);
+    CHECK(winner_verdict(results({{93.86, 87.85, 94.75, 22}, {1.092, 1.088, 1.093}, 0}), results(after)) ==
+          TimeVerdict::unclear);
   }
   SUBCASE("one kernel in two sweeps, with six samples each") {
     CHECK(winner_verdict(results({{94.55, 92.81, 97.25, 6}, {1.018, 1.011, 1.122}}),
@@ -170,7 +193,8 @@ TEST_CASE("an interval that does not hold its ratio is not used, and a value of 
   CHECK(interval_with("baseline_ratio_low", 1).has_value());
   for (const char* key : {"baseline_ratio_low", "baseline_ratio", "baseline_ratio_high"}) {
     for (const Json& value : {Json(), Json(0), Json(-1)}) CHECK_FALSE(interval_with(key, value).has_value());
-    CHECK_REFUSED(interval_with(key, "2"), fmt::format("results.json: {} of kernel: ", key).c_str());
+    CHECK_REFUSED(interval_with(key, "2"),
+                  fmt::format("results.json: {} of kernel: type must be number", key).c_str());
   }
   CHECK_FALSE(interval_with("baseline_ratio_low", 3).has_value());
 }

@@ -50,13 +50,20 @@ std::optional<std::pair<Estimate, Estimate>> like_times(const StoredRun& before,
 /// A baseline ran in the same rounds as the finalists, so its change is taken to be the machine's.
 struct MachineChange {
   double factor = 1;
-  /// The baseline's screening figure stayed. Bursts are too short to meet a power limit, so the library is as
-  /// fast as it was, and only the clocks of the finals differ.
-  bool only_drift = false;
-  bool paired = false;  ///< both runs have intervals of ratios against that baseline
+  /// Both runs have intervals of ratios against that baseline, and it screened as it did before.
+  bool ratios_comparable = false;
 };
 
-MachineChange machine_change(const StoredContest& before, const StoredContest& after) {
+/// Screening bursts are too short to meet a power limit, so they are a witness apart from the finals' clocks.
+TimeVerdict screening_verdict(const StoredRun& before, const StoredRun& after, double threshold) {
+  if (before.screening_ms <= 0 || after.screening_ms <= 0) return TimeVerdict::unclear;
+  // Under the threshold, since a burst may show only a part of a change.
+  const double moved = 1 + threshold * 2 / 3;
+  if (after.screening_ms > before.screening_ms * moved) return TimeVerdict::slower;
+  return before.screening_ms > after.screening_ms * moved ? TimeVerdict::faster : TimeVerdict::same;
+}
+
+MachineChange machine_change(const StoredContest& before, const StoredContest& after, double threshold) {
   for (const std::string& baseline : before.baselines) {
     const Estimate* old_time = time_in(before, baseline);
     const Estimate* new_time = time_in(after, baseline);
@@ -66,11 +73,9 @@ MachineChange machine_change(const StoredContest& before, const StoredContest& a
       const auto is_paired = [](const StoredRun& run) {
         return run.baseline_ratio == 1 && run.ratio_interval;
       };
-      constexpr double screening_noise = 0.02;
       return {.factor = new_time->median / old_time->median,
-              .only_drift = std::abs(new_run.screening_ms - old_run.screening_ms) <
-                            screening_noise * old_run.screening_ms,
-              .paired = is_paired(old_run) && is_paired(new_run)};
+              .ratios_comparable = is_paired(old_run) && is_paired(new_run) &&
+                                   screening_verdict(old_run, new_run, threshold) == TimeVerdict::same};
     }
   }
   return {};
@@ -104,11 +109,13 @@ TimeChange judge(const Estimate& old_time, const Estimate& new_time, double mach
 
 void compare_times(Comparison& comparison, const std::string& title, const StoredContest& before,
                    const StoredContest& after, const CompareOptions& options, bool screened_alike) {
-  const MachineChange machine = options.absolute ? MachineChange() : machine_change(before, after);
+  const MachineChange machine =
+      options.absolute ? MachineChange() : machine_change(before, after, options.threshold);
   if (std::abs(machine.factor - 1) > options.threshold) {
-    comparison.notices.push_back(fmt::format(
-        "{}: the baseline's time changed by {:+.1f}%, which is put down to the machine{}", title,
-        100 * (machine.factor - 1), machine.only_drift ? "" : ". If the library changed, use --absolute"));
+    comparison.notices.push_back(
+        fmt::format("{}: the baseline's time changed by {:+.1f}%, which is put down to the machine. "
+                    "If the library changed, use --absolute",
+                    title, 100 * (machine.factor - 1)));
   }
   const auto add = [&](std::vector<TimeChange>& changes, const std::string& old_name,
                        const std::string& new_name) {
@@ -122,13 +129,17 @@ void compare_times(Comparison& comparison, const std::string& title, const Store
     }
     TimeChange& change =
         changes.emplace_back(judge(times->first, times->second, machine.factor, options.threshold));
-    // A time that moved against its verdict may only show that the baseline changed.
-    if (change.verdict == (change.new_ms > change.old_ms ? TimeVerdict::faster : TimeVerdict::slower))
-      change.verdict = TimeVerdict::unclear;
+    // Such a verdict may only show that the baseline changed.
+    const bool moved_against_verdict =
+        change.verdict == (change.new_ms > change.old_ms ? TimeVerdict::faster : TimeVerdict::slower);
+    if (moved_against_verdict) change.verdict = TimeVerdict::unclear;
     // Under a power limit a time's own interval is several percent wide, and settles little.
-    if (change.verdict == TimeVerdict::unclear && machine.only_drift && machine.paired &&
+    if (change.verdict == TimeVerdict::unclear && machine.ratios_comparable && screened_alike &&
         times->first.samples > 0) {
-      change = judge(without_drift(old_run), without_drift(new_run), machine.factor, options.threshold);
+      const TimeVerdict by_ratio =
+          judge(without_drift(old_run), without_drift(new_run), machine.factor, options.threshold).verdict;
+      // A ratio also moves with the library, whose kernels can screen alike and yet draw different power.
+      if (by_ratio == screening_verdict(old_run, new_run, options.threshold)) change.verdict = by_ratio;
     }
     change.contest = title;
     change.name = old_name == new_name ? new_name : fmt::format("{} (was {})", new_name, old_name);

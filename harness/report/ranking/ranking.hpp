@@ -26,7 +26,7 @@ struct Placing {
   std::optional<Performance> performance;  ///< the final figure, or else the screening one
   std::optional<Estimate> final_ms;        ///< present for finalists
   bool tied = false;                       ///< the winner, or not shown to be slower than it
-  std::optional<Interval> ratio_interval;  ///< of its speed over that of the first of Contest::rivals
+  std::optional<Interval> ratio_interval;  ///< as in Standing
 };
 
 /// The conditions that a contest's finals ran under.
