@@ -113,9 +113,11 @@ TEST_CASE("verdicts on figures that an H200 gave") {
   SUBCASE("the same times, from a file with no intervals of ratios") {
     StoredResults released = before;
     for (auto& [name, run] : released.contests.begin()->second.runs) run.ratio_interval.reset();
+    CHECK(winner_verdict(results(after), released) == TimeVerdict::unclear);
     CHECK(winner_verdict(released, results(after)) == TimeVerdict::unclear);
   }
   SUBCASE("the same times, had the library become faster") {
+    after.screening = 1;
     after.vendor_screening /= 1.05;
     const Comparison comparison = compare_results(before, results(after), {});
     CHECK(comparison.regressions() == 0);
@@ -126,21 +128,42 @@ TEST_CASE("verdicts on figures that an H200 gave") {
     CHECK(winner_verdict(before, results(after)) == TimeVerdict::unclear);
     CHECK(winner_verdict(results(after), before) == TimeVerdict::unclear);
   }
+  SUBCASE("the same times, had both bursts drifted together") {
+    after.screening = 1.021;
+    after.vendor_screening = 1.019;
+    CHECK(winner_verdict(before, results(after)) == TimeVerdict::unclear);
+  }
+  SUBCASE("a burst must move by 2%, whatever the threshold") {
+    after.vendor_screening = 1;
+    after.screening = 1.019;
+    CHECK(winner_verdict(before, results(after), {.threshold = 0.01}) == TimeVerdict::unclear);
+    after.screening = 1.021;
+    CHECK(winner_verdict(before, results(after)) == TimeVerdict::slower);
+  }
   SUBCASE("a ratio that stayed clears only a kernel that screens as it did") {
     after.ratio = {1.092, 1.088, 1.093};
     CHECK(winner_verdict(before, results(after)) == TimeVerdict::unclear);
-    CHECK(winner_verdict(before, results(after), {.threshold = 0.06}) == TimeVerdict::same);
     after.screening = 1.002;
     CHECK(winner_verdict(before, results(after)) == TimeVerdict::same);
+    // The intervals allow 0.5%, and as much again is added to each.
+    CHECK(winner_verdict(before, results(after), {.threshold = 0.01}) == TimeVerdict::unclear);
   }
-  SUBCASE("the same times, with screening figures that cannot be compared") {
+  SUBCASE("the same times, where bursts or ratios cannot be compared") {
+    StoredResults other = results(after);
+    StoredContest& contest = other.contests.begin()->second;
+    SUBCASE("another screening method") { other.screening_methods = {"another"}; }
+    SUBCASE("no screening figure") { contest.runs.at("kernel").screening_ms = 0; }
+    SUBCASE("a rough figure") { contest.runs.at("kernel").screening_rough = true; }
+    SUBCASE("a rough figure of the baseline") { contest.runs.at("vendor").screening_rough = true; }
+    SUBCASE("ratios against another baseline") { contest.runs.at("vendor").baseline_ratio = 0.9; }
+    SUBCASE("another winner") {
+      contest.winner = "rival";
+      contest.runs["rival"] = contest.runs.at("kernel");
+    }
     StoredResults earlier = before;
-    StoredResults later = results(after);
-    earlier.screening_methods = {"one"};
-    later.screening_methods = {"another"};
-    CHECK(winner_verdict(earlier, later) == TimeVerdict::unclear);
-    CHECK(winner_verdict(results({{93.86, 87.85, 94.75, 22}, {1.092, 1.088, 1.093}, 0}), results(after)) ==
-          TimeVerdict::unclear);
+    if (other.screening_methods != before.screening_methods) earlier.screening_methods = {"one"};
+    CHECK(winner_verdict(earlier, other) == TimeVerdict::unclear);
+    CHECK(winner_verdict(other, earlier) == TimeVerdict::unclear);
   }
   SUBCASE("one kernel in two sweeps, with six samples each") {
     CHECK(winner_verdict(results({{94.55, 92.81, 97.25, 6}, {1.018, 1.011, 1.122}}),
@@ -194,9 +217,21 @@ TEST_CASE("an interval that does not hold its ratio is not used, and a value of 
   for (const char* key : {"baseline_ratio_low", "baseline_ratio", "baseline_ratio_high"}) {
     for (const Json& value : {Json(), Json(0), Json(-1)}) CHECK_FALSE(interval_with(key, value).has_value());
     CHECK_REFUSED(interval_with(key, "2"),
-                  fmt::format("results.json: {} of kernel: type must be number", key).c_str());
+                  fmt::format("results.json: kernel: {}: type must be number", key).c_str());
   }
   CHECK_FALSE(interval_with("baseline_ratio_low", 3).has_value());
+  CHECK_REFUSED(interval_with("name", 2), "results.json: name: type must be string");
+  CHECK_REFUSED(interval_with("status", 2), "results.json: kernel: status: type must be string");
+  CHECK_REFUSED(interval_with("resources", {{"spills", "2"}}),
+                "results.json: kernel: spills: type must be number");
+}
+
+TEST_CASE("results say which screening figures are rough") {
+  std::vector<Record> records = small_sweep();
+  records[1].runs[0].rough = true;
+  const auto runs = stored(records).contests.begin()->second.runs;
+  CHECK(runs.at("kernel0").screening_rough);
+  CHECK_FALSE(runs.at("kernel1").screening_rough);
 }
 
 TEST_CASE("new failures and costs are compared with no GPU") {

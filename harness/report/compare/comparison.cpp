@@ -47,49 +47,31 @@ std::optional<std::pair<Estimate, Estimate>> like_times(const StoredRun& before,
                                                                              : std::nullopt;
 }
 
+/// The later screening figure over the earlier one. Nothing unless both are from bursts.
+std::optional<double> burst_change(const StoredRun& before, const StoredRun& after) {
+  const auto has_burst = [](const StoredRun& run) { return run.screening_ms > 0 && !run.screening_rough; };
+  if (!has_burst(before) || !has_burst(after)) return std::nullopt;
+  return after.screening_ms / before.screening_ms;
+}
+
 /// A baseline ran in the same rounds as the finalists, so its change is taken to be the machine's.
 struct MachineChange {
   double factor = 1;
-  /// Both runs have intervals of ratios against that baseline, and it screened as it did before.
-  bool ratios_comparable = false;
+  std::optional<double> burst;  ///< its burst_change, where both runs took their ratios against it
 };
 
-/// Screening bursts are too short to meet a power limit, so they are a witness apart from the finals' clocks.
-TimeVerdict screening_verdict(const StoredRun& before, const StoredRun& after, double threshold) {
-  if (before.screening_ms <= 0 || after.screening_ms <= 0) return TimeVerdict::unclear;
-  // Under the threshold, since a burst may show only a part of a change.
-  const double moved = 1 + threshold * 2 / 3;
-  if (after.screening_ms > before.screening_ms * moved) return TimeVerdict::slower;
-  return before.screening_ms > after.screening_ms * moved ? TimeVerdict::faster : TimeVerdict::same;
-}
-
-MachineChange machine_change(const StoredContest& before, const StoredContest& after, double threshold) {
+MachineChange machine_change(const StoredContest& before, const StoredContest& after) {
   for (const std::string& baseline : before.baselines) {
     const Estimate* old_time = time_in(before, baseline);
     const Estimate* new_time = time_in(after, baseline);
     if (old_time != nullptr && new_time != nullptr && old_time->samples > 0 && new_time->samples > 0) {
       const StoredRun& old_run = before.runs.at(baseline);
       const StoredRun& new_run = after.runs.at(baseline);
-      const auto is_paired = [](const StoredRun& run) {
-        return run.baseline_ratio == 1 && run.ratio_interval;
-      };
-      return {.factor = new_time->median / old_time->median,
-              .ratios_comparable = is_paired(old_run) && is_paired(new_run) &&
-                                   screening_verdict(old_run, new_run, threshold) == TimeVerdict::same};
+      const bool paired = old_run.baseline_ratio == 1 && new_run.baseline_ratio == 1;
+      return {new_time->median / old_time->median, paired ? burst_change(old_run, new_run) : std::nullopt};
     }
   }
   return {};
-}
-
-/// A final time with the interval of its ratio, which lacks the drift that it shared with the baseline.
-Estimate without_drift(const StoredRun& run) {
-  Estimate time = *run.latency_ms;
-  if (!run.ratio_interval) return time;
-  // Kernels answer differently to the clocks, so a ratio moves a little between runs.
-  constexpr double ratio_doubt = 1.005;
-  time.low = time.median * run.baseline_ratio / run.ratio_interval->high / ratio_doubt;
-  time.high = time.median * run.baseline_ratio / run.ratio_interval->low * ratio_doubt;
-  return time;
 }
 
 TimeChange judge(const Estimate& old_time, const Estimate& new_time, double machine, double threshold) {
@@ -107,10 +89,41 @@ TimeChange judge(const Estimate& old_time, const Estimate& new_time, double mach
   return {.verdict = verdict, .old_ms = before.median, .new_ms = after.median, .change = ratio - 1};
 }
 
+/// A final time with the interval of its ratio, which lacks the drift that it shared with the baseline.
+Estimate without_drift(const StoredRun& run, Interval ratio) {
+  // Kernels answer differently to the clocks, so a ratio moves a little between runs.
+  constexpr double ratio_doubt = 1.005;
+  Estimate time = *run.latency_ms;
+  time.low = time.median * run.baseline_ratio / ratio.high / ratio_doubt;
+  time.high = time.median * run.baseline_ratio / ratio.low * ratio_doubt;
+  return time;
+}
+
+TimeVerdict burst_verdict(double change) {
+  constexpr double noise = 1.02;
+  if (change > noise) return TimeVerdict::slower;
+  return 1 / change > noise ? TimeVerdict::faster : TimeVerdict::same;
+}
+
+/// Judges one kernel by its ratio to the baseline, which stays narrow while the clocks wander.
+TimeVerdict verdict_by_ratio(const StoredRun& before, const StoredRun& after, const MachineChange& machine,
+                             double threshold) {
+  const std::optional<double> burst = burst_change(before, after);
+  if (!burst || !machine.burst || !before.ratio_interval || !after.ratio_interval)
+    return TimeVerdict::unclear;
+  const TimeVerdict verdict = judge(without_drift(before, *before.ratio_interval),
+                                    without_drift(after, *after.ratio_interval), machine.factor, threshold)
+                                  .verdict;
+  // A ratio also moves with the library. Bursts are too short to meet a power limit, so they tell whether the
+  // kernel changed.
+  const bool bursts_agree =
+      burst_verdict(*burst) == verdict && burst_verdict(*burst / *machine.burst) == verdict;
+  return bursts_agree ? verdict : TimeVerdict::unclear;
+}
+
 void compare_times(Comparison& comparison, const std::string& title, const StoredContest& before,
                    const StoredContest& after, const CompareOptions& options, bool screened_alike) {
-  const MachineChange machine =
-      options.absolute ? MachineChange() : machine_change(before, after, options.threshold);
+  const MachineChange machine = options.absolute ? MachineChange() : machine_change(before, after);
   if (std::abs(machine.factor - 1) > options.threshold) {
     comparison.notices.push_back(
         fmt::format("{}: the baseline's time changed by {:+.1f}%, which is put down to the machine. "
@@ -134,13 +147,8 @@ void compare_times(Comparison& comparison, const std::string& title, const Store
         change.verdict == (change.new_ms > change.old_ms ? TimeVerdict::faster : TimeVerdict::slower);
     if (moved_against_verdict) change.verdict = TimeVerdict::unclear;
     // Under a power limit a time's own interval is several percent wide, and settles little.
-    if (change.verdict == TimeVerdict::unclear && machine.ratios_comparable && screened_alike &&
-        times->first.samples > 0) {
-      const TimeVerdict by_ratio =
-          judge(without_drift(old_run), without_drift(new_run), machine.factor, options.threshold).verdict;
-      // A ratio also moves with the library, whose kernels can screen alike and yet draw different power.
-      if (by_ratio == screening_verdict(old_run, new_run, options.threshold)) change.verdict = by_ratio;
-    }
+    if (change.verdict == TimeVerdict::unclear && old_name == new_name && screened_alike)
+      change.verdict = verdict_by_ratio(old_run, new_run, machine, options.threshold);
     change.contest = title;
     change.name = old_name == new_name ? new_name : fmt::format("{} (was {})", new_name, old_name);
   };

@@ -24,14 +24,18 @@ Path results_file(const Path& path) {
 using SortedJson = nlohmann::json;
 
 template <class Value>
+Value required_field(const SortedJson& row, const char* key) {
+  try {
+    return row.at(key).get<Value>();
+  } catch (const SortedJson::type_error& error) {
+    throw std::invalid_argument(fmt::format("{}: {}", key, json_error_text(error)));
+  }
+}
+
+template <class Value>
 Value stored_field(const SortedJson& row, const char* key, const Value& otherwise = {}) {
   const auto field = row.find(key);
-  try {
-    return field == row.end() || field->is_null() ? otherwise : field->get<Value>();
-  } catch (const SortedJson::type_error& error) {
-    throw std::invalid_argument(
-        fmt::format("{} of {}: {}", key, row.value("name", "the file"), json_error_text(error)));
-  }
+  return field == row.end() || field->is_null() ? otherwise : required_field<Value>(row, key);
 }
 
 std::optional<Interval> stored_ratio_interval(const SortedJson& row, double ratio) {
@@ -43,9 +47,10 @@ std::optional<Interval> stored_ratio_interval(const SortedJson& row, double rati
   return holds_ratio ? std::optional(interval) : std::nullopt;
 }
 
-void add_stored_row(StoredResults& results, const SortedJson& row, const std::string& timing) {
-  const auto name = row.at("name").get<std::string>();
-  StoredRun run{find_status(row.at("status").get<std::string>()), stored_field<std::string>(row, "reason")};
+void add_stored_row(StoredResults& results, const std::string& name, const SortedJson& row,
+                    const std::string& timing) try {
+  StoredRun run{find_status(required_field<std::string>(row, "status")),
+                stored_field<std::string>(row, "reason")};
   StoredInstance& instance = results.instances[name];
   if (instance.config.is_null()) {
     instance.family = stored_field<std::string>(row, "family");
@@ -70,6 +75,7 @@ void add_stored_row(StoredResults& results, const SortedJson& row, const std::st
     run.latency_ms = {time, stored_field(row, "time_low_ms", time), stored_field(row, "time_high_ms", time),
                       stored_field<int>(row, "samples")};
     run.screening_ms = stored_field<double>(row, "screening_ms");
+    run.screening_rough = stored_field<bool>(row, "screening_rough");
     run.baseline_ratio = stored_field<double>(row, "baseline_ratio");
     run.ratio_interval = stored_ratio_interval(row, run.baseline_ratio);
     run.device = stored_field<std::string>(row, "device");
@@ -88,6 +94,8 @@ void add_stored_row(StoredResults& results, const SortedJson& row, const std::st
   if (stored_field<int>(row, "rank") == 1) contest.winner = name;
   if (stored_field<bool>(row, "baseline")) contest.baselines.insert(name);
   contest.runs[name] = std::move(run);
+} catch (const std::invalid_argument& error) {
+  throw std::invalid_argument(fmt::format("{}: {}", name, error.what()));
 }
 
 }  // namespace
@@ -98,7 +106,7 @@ StoredResults read_stored_results(const Path& path, const std::string& sweep) {
   try {
     const SortedJson json = SortedJson::parse(text, nullptr, true, /*ignore_comments=*/true);
     const SortedJson& metadata = json.at("benchmark_metadata");
-    results.arch = metadata.at("arch").get<std::string>();
+    results.arch = required_field<std::string>(metadata, "arch");
     results.partial = stored_field<bool>(metadata, "partial");
     results.screening_methods = stored_field<std::set<std::string>>(metadata, "screening_methods");
     // A file that does not say is from before there was a choice.
@@ -107,7 +115,7 @@ StoredResults read_stored_results(const Path& path, const std::string& sweep) {
       for (const SortedJson& row : json.at(key)) {
         const SortedJson& sweeps = row.at("sweeps");
         if (sweep.empty() || std::find(sweeps.begin(), sweeps.end(), sweep) != sweeps.end())
-          add_stored_row(results, row, timing);
+          add_stored_row(results, required_field<std::string>(row, "name"), row, timing);
       }
     }
   } catch (const std::invalid_argument& error) {

@@ -16,6 +16,7 @@ struct StoredRun {
   std::string reason;
   std::optional<Estimate> latency_ms;  ///< a screening figure has no samples
   double screening_ms = 0;
+  bool screening_rough = false;
   double baseline_ratio = 0;               ///< exactly 1 for the baseline that ratios were taken against
   std::optional<Interval> ratio_interval;  ///< absent where the file has none around that ratio
   std::string device;

@@ -142,6 +142,7 @@ Json row_json(const Row& row) {
   json["time_high_ms"] = final_ms != nullptr ? Json(final_ms->high) : Json();
   json["samples"] = final_ms != nullptr ? Json(final_ms->samples) : Json();
   json["screening_ms"] = run.performance ? Json(run.performance->latency_ms) : Json();
+  json["screening_rough"] = run.rough;
   json["rank"] = value_or_null(row.rank());
   json["tied"] = final_ms != nullptr && row.placing->tied;
   json["baseline_ratio"] = value_or_null(row.baseline_ratio());
