@@ -117,8 +117,8 @@ TEST_CASE("verdicts on figures that an H200 gave") {
     CHECK(winner_verdict(released, results(after)) == TimeVerdict::unclear);
   }
   SUBCASE("the same times, had the library become faster") {
-    after.screening = 1;
-    after.vendor_screening /= 1.05;
+    after.screening = 1.021;  // by drift
+    after.vendor_screening = 1.021 / 1.05;
     const Comparison comparison = compare_results(before, results(after), {});
     CHECK(comparison.regressions() == 0);
     CHECK(comparison.notices.at(0).ends_with("use --absolute"));
@@ -132,6 +132,11 @@ TEST_CASE("verdicts on figures that an H200 gave") {
     after.screening = 1.021;
     after.vendor_screening = 1.019;
     CHECK(winner_verdict(before, results(after)) == TimeVerdict::unclear);
+  }
+  SUBCASE("the same times, had the kernel no earlier screening figure") {
+    StoredResults earlier = before;
+    earlier.contests.begin()->second.runs.at("kernel").screening_ms = 0;
+    CHECK(winner_verdict(earlier, results(after)) == TimeVerdict::unclear);
   }
   SUBCASE("a burst must move by 2%, whatever the threshold") {
     after.vendor_screening = 1;
@@ -152,7 +157,6 @@ TEST_CASE("verdicts on figures that an H200 gave") {
     StoredResults other = results(after);
     StoredContest& contest = other.contests.begin()->second;
     SUBCASE("another screening method") { other.screening_methods = {"another"}; }
-    SUBCASE("no screening figure") { contest.runs.at("kernel").screening_ms = 0; }
     SUBCASE("a rough figure") { contest.runs.at("kernel").screening_rough = true; }
     SUBCASE("a rough figure of the baseline") { contest.runs.at("vendor").screening_rough = true; }
     SUBCASE("ratios against another baseline") { contest.runs.at("vendor").baseline_ratio = 0.9; }
@@ -210,6 +214,7 @@ TEST_CASE("an interval that does not hold its ratio is not used, and a value of 
   const auto interval_with = [&](const char* key, const Json& value) {
     Json json = parse_json(results_json(report), "results");
     json["kernel_results"][0][key] = value;
+    if (value == "absent") json["kernel_results"][0].erase(key);
     write_json(tree.paths().report() / "results.json", json);
     return read_stored_results(tree.paths().root).contests.begin()->second.runs.at("kernel").ratio_interval;
   };
@@ -220,6 +225,7 @@ TEST_CASE("an interval that does not hold its ratio is not used, and a value of 
                   fmt::format("results.json: kernel: {}: type must be number", key).c_str());
   }
   CHECK_FALSE(interval_with("baseline_ratio_low", 3).has_value());
+  CHECK_REFUSED(interval_with("problem", "absent"), "results.json: kernel: key 'problem' not found");
   CHECK_REFUSED(interval_with("name", 2), "results.json: name: type must be string");
   CHECK_REFUSED(interval_with("status", 2), "results.json: kernel: status: type must be string");
   CHECK_REFUSED(interval_with("resources", {{"spills", "2"}}),

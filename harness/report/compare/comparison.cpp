@@ -116,8 +116,9 @@ TimeVerdict verdict_by_ratio(const StoredRun& before, const StoredRun& after, co
                                   .verdict;
   // A ratio also moves with the library. Bursts are too short to meet a power limit, so they tell whether the
   // kernel changed.
-  const bool bursts_agree =
-      burst_verdict(*burst) == verdict && burst_verdict(*burst / *machine.burst) == verdict;
+  const bool bursts_agree = burst_verdict(*machine.burst) == TimeVerdict::same &&
+                            burst_verdict(*burst) == verdict &&
+                            burst_verdict(*burst / *machine.burst) == verdict;
   return bursts_agree ? verdict : TimeVerdict::unclear;
 }
 

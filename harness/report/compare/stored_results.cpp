@@ -96,6 +96,8 @@ void add_stored_row(StoredResults& results, const std::string& name, const Sorte
   contest.runs[name] = std::move(run);
 } catch (const std::invalid_argument& error) {
   throw std::invalid_argument(fmt::format("{}: {}", name, error.what()));
+} catch (const SortedJson::out_of_range& error) {
+  throw std::invalid_argument(fmt::format("{}: {}", name, json_error_text(error)));
 }
 
 }  // namespace
