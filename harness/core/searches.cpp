@@ -23,7 +23,7 @@ Path ended_searches_file(const TreePaths& paths) { return paths.work() / "ended_
 std::vector<Search> searches_in(const Path& file, std::string_view remedy) {
   try {
     return exists(file) ? Json::parse(read_file(file)).get<std::vector<Search>>() : std::vector<Search>();
-  } catch (const Json::exception&) {
+  } catch (const std::exception&) {
     throw InputError(fmt::format("{}: is damaged ({} writes it again)", file.string(), remedy));
   }
 }

@@ -15,10 +15,11 @@ namespace {
 
 template <class Stored>
 Stored read_stored(const Path& path) {
+  const Json json = read_json(path);
   try {
-    return read_json(path).get<Stored>();
-  } catch (const Json::exception& error) {
-    throw InputError(path.string() + ": " + json_error_text(error));
+    return json.get<Stored>();
+  } catch (const InputError& error) {
+    throw InputError(path.string() + ": " + error.what());
   }
 }
 
@@ -56,7 +57,7 @@ void to_json(Json& json, Timing timing) { json = timing_name(timing); }
 void from_json(const Json& json, Timing& timing) {
   const auto name = json.get<std::string>();
   timing = name == timing_name(Timing::spaced) ? Timing::spaced : Timing::back_to_back;
-  if (name != timing_name(timing)) throw InputError("timing: \"" + name + "\" is not spaced or back_to_back");
+  if (name != timing_name(timing)) throw InputError("\"" + name + "\" is not spaced or back_to_back");
 }
 
 Json Instance::values() const {

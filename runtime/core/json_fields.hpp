@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
+#include "runtime/core/error.hpp"
 #include "runtime/core/json.hpp"
 
 namespace kernelfarm {
@@ -23,17 +25,24 @@ struct FieldWriter {
 };
 
 /// A missing key keeps the member's default, so files from before a field existed still open.
+/// A wrong value throws InputError, whose message starts with the keys that lead to it.
 struct FieldReader {
   const Json& json;
 
   template <class Value>
   void operator()(const char* key, Value& value) const {
-    if (const Json* field = find(key)) value = field->template get<Value>();
+    try {
+      if (const Json* field = find(key)) value = field->template get<Value>();
+    } catch (const Json::exception& error) {
+      throw InputError(std::string(key) + ": " + json_error_text(error));
+    } catch (const InputError& error) {
+      throw InputError(std::string(key) + ": " + error.what());
+    }
   }
 
   template <class Value>
   void operator()(const char* key, std::optional<Value>& value) const {
-    if (const Json* field = find(key)) value = field->template get<Value>();
+    if (find(key) != nullptr) (*this)(key, value.emplace());
   }
 
   [[nodiscard]] const Json* find(const char* key) const {

@@ -84,6 +84,18 @@ TEST_CASE("every format names the instances that have no result, and why") {
   CHECK(results_csv(report).find("results/hollow.json is damaged") != std::string::npos);
 }
 
+TEST_CASE("a wrong value in a tree's file is named by the file and its keys") {
+  const SyntheticTree tree;
+  const TreePaths& paths = tree.paths();
+  write_json(paths.sweep("sweep"), Json::parse(R"({"rules": [{"name": "fits", "removed": "many"}]})"));
+  CHECK_REFUSED(Tree(paths.root).sweep("sweep"),
+                "sweep.json: rules: removed: type must be number, but is string");
+  write_json(paths.settings(), Json{{"arch", 90}});
+  CHECK_REFUSED(Tree(paths.root), "tree.json: arch: type must be string, but is number");
+  write_json(paths.settings(), Json{{"timing", "warm"}});
+  CHECK_REFUSED(Tree(paths.root), "tree.json: timing: \"warm\" is not spaced or back_to_back");
+}
+
 TEST_CASE("shards merge, and a missing or unfinished one is named") {
   const SyntheticTree first("sm_90a", "0/3");
   const SyntheticTree last("sm_90a", "2/3");
