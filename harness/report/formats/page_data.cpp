@@ -53,7 +53,7 @@ Json instance_columns(const Entry& entry) {
   return Json::array({record.name, record.baseline ? 1 : 0, resources.value("registers", Json()),
                       resources.value("spills", Json()), resources.value("scratch_bytes", Json()),
                       entry.stage == Stage::not_built ? Json() : rounded(record.compile.seconds),
-                      own_type_string(record)});
+                      own_type_string(record), shapes_text(record.config)});
 }
 
 /// Why a run that passed has no rank.

@@ -1,5 +1,8 @@
 #include "report/formats/parameters.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -120,6 +123,17 @@ std::string telling_parameters(const Report& report, const std::vector<Parameter
   std::string text;
   for (const auto& [values, term] : kept) text += (text.empty() ? "" : " ") + term_text(*term, winner);
   return text;
+}
+
+std::string shapes_text(const Json& config) {
+  std::map<std::string, std::vector<std::string>> shapes;
+  for (const auto& [name, value] : config.items())
+    shapes[shape_name(config, name)].push_back(plain_text(value));
+  std::vector<std::string> texts;
+  for (const auto& [name, sizes] : shapes) {
+    if (sizes.size() > 1) texts.push_back(fmt::format("{}={}", name, fmt::join(sizes, "x")));
+  }
+  return fmt::to_string(fmt::join(texts, " "));
 }
 
 std::vector<InstanceFigure> speeds_against_winner(const Report& report, const Contest& contest) {

@@ -26,6 +26,9 @@ std::vector<ParameterColumn> parameter_columns(const Results& results);
 std::string telling_parameters(const Report& report, const std::vector<ParameterColumn>& columns,
                                const Contest& contest, std::span<const Row> rows);
 
+/// The instance's shapes, as `telling_parameters` writes them: "tile=128x192x64 cluster=2x1".
+std::string shapes_text(const Json& config);
+
 /// What was measured of one instance.
 struct InstanceFigure {
   std::size_t entry;

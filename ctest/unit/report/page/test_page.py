@@ -230,6 +230,9 @@ class Page(unittest.TestCase):
         self.assertIn("_64x128x64_s2_", page.text(ROWS))
         page.type(FILTER, "tile_m=256 stages=6")
         self.assertEqual(matches(), 1333)
+        for words, count in {"tile=256x32x32 stages=6": 1333, "tile=32x32x32": 0}.items():
+            page.type(FILTER, words)
+            self.assertEqual(matches(), count)
         page.click("#causes a")
         self.assertEqual(matches(), 400)
         # The time of the page's own thread, which a busy machine does not lengthen.

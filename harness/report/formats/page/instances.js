@@ -75,7 +75,7 @@ function instancesSection(report) {
       const [outcome, contest, cause] = [status.value, report.contests[problem.selectedIndex - 1], chosenCause()];
       return (row) => (!outcome || row.outcome === outcome) && (!contest || row.contest === contest) && (!cause || row.cause === cause);
     },
-    unseenTexts: (row) => [row.reason, parametersText(report, row.instance)],
+    unseenTexts: (row) => [row.reason, parametersText(report, row.instance), row.instance.shapes],
     rowAttributes: (row) => ({ class: "opens", onclick: () => view.set({ open: view.get("open") === rowId(row) ? "" : rowId(row) }) }),
     onDraw(rows, nodes) {
       drawn = rows.map((row, index) => [row, nodes[index]]);

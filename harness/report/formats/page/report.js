@@ -2,8 +2,8 @@
 function readReport() {
   const report = JSON.parse(document.getElementById("data").textContent);
   const texts = report.texts;
-  report.instances = report.instances.map(([name, baseline, registers, spills, scratch, seconds, typeString], index) =>
-    ({ index, name, baseline, registers, spills, scratch, seconds, typeString }));
+  report.instances = report.instances.map(([name, baseline, registers, spills, scratch, seconds, typeString, shapes], index) =>
+    ({ index, name, baseline, registers, spills, scratch, seconds, typeString, shapes }));
   // An id stands in the address. It is made of names, so that it also fits the tree's next report.
   report.contests.forEach((contest, index) => Object.assign(contest, { index, id: `${contest.group} ${contest.key}`, winner: null }));
   report.rows = report.rows.map(([instance, contest, outcome, reason, whyUnranked, command, cause, rank, ms, tflops, bandwidth, low, high, tied, ratio, verdict]) =>

@@ -43,7 +43,7 @@ function winnersSection(report) {
   return section("winners", "Winners", lead, dataTable({
     prefix: "winners.", label: "Filter the winners", hint: "Filter: 4096, slower, tied", rows: report.contests, columns: winnerColumns(report),
     filterKeys: ["group"], filter: () => (contest) => !groups.value || contest.group === groups.value, controls: report.groups.length > 1 && groups,
-    unseenTexts: ({ winner, rivals }) => [winner ? parametersText(report, winner.instance) : "", ...rivals.map((rival) => rival.name)],
+    unseenTexts: ({ winner, rivals }) => [...(winner ? [parametersText(report, winner.instance), winner.instance.shapes] : []), ...rivals.map((rival) => rival.name)],
   }));
 }
 
