@@ -21,8 +21,10 @@ namespace {
 Path ended_searches_file(const TreePaths& paths) { return paths.work() / "ended_searches.json"; }
 
 std::vector<Search> searches_in(const Path& file, std::string_view remedy) {
+  if (!exists(file)) return {};
+  const std::string text = read_file(file);
   try {
-    return exists(file) ? Json::parse(read_file(file)).get<std::vector<Search>>() : std::vector<Search>();
+    return Json::parse(text).get<std::vector<Search>>();
   } catch (const std::exception&) {
     throw InputError(fmt::format("{}: is damaged ({} writes it again)", file.string(), remedy));
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <type_traits>
 
 #include "core/error.hpp"
 #include "core/hash.hpp"
@@ -44,7 +45,6 @@ Stored read_configured(const Path& path) {
 }
 
 std::vector<std::string> supports_of(const Provenance& provenance, const Instance& instance) {
-  if (instance.sweeps.empty()) return {};
   return provenance.settings("supports " + instance.sweeps.front() + ' ' + instance.family);
 }
 
@@ -129,6 +129,9 @@ KERNELFARM_JSON_FIELDS(Instance) {
   field("sweeps", self.sweeps);
   field("config", self.config);
   field("derived", self.derived);
+  if constexpr (std::is_same_v<Visitor, FieldReader>) {
+    if (self.sweeps.empty()) throw InputError("sweeps: an instance belongs to at least one");
+  }
 }
 
 Tree::Tree(const Path& root) : paths_{std::filesystem::weakly_canonical(std::filesystem::absolute(root))} {

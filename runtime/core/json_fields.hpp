@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <type_traits>
 
 #include "runtime/core/error.hpp"
 #include "runtime/core/json.hpp"
@@ -29,10 +30,17 @@ struct FieldWriter {
 struct FieldReader {
   const Json& json;
 
+  explicit FieldReader(const Json& object) : json(object) { require_object(json); }
+
   template <class Value>
   void operator()(const char* key, Value& value) const {
     try {
-      if (const Json* field = find(key)) value = field->template get<Value>();
+      const Json* field = find(key);
+      if (field == nullptr) return;
+      if constexpr (std::is_same_v<Value, Json>) {
+        if (value.is_object()) require_object(*field);
+      }
+      value = field->template get<Value>();
     } catch (const Json::exception& error) {
       throw InputError(std::string(key) + ": " + json_error_text(error));
     } catch (const InputError& error) {
@@ -48,6 +56,12 @@ struct FieldReader {
   [[nodiscard]] const Json* find(const char* key) const {
     const auto field = json.find(key);
     return field == json.end() || field->is_null() ? nullptr : &*field;
+  }
+
+  /// Null passes, as a missing key does.
+  static void require_object(const Json& value) {
+    if (value.is_object() || value.is_null()) return;
+    throw InputError(std::string("type must be object, but is ") + value.type_name());
   }
 };
 

@@ -31,6 +31,12 @@ TEST_CASE("nothing stale is ranked") {
     std::filesystem::remove(paths.status("fast"));
     CHECK(tree.report().results.entries[0].outcome() == "not_built");
   }
+  SUBCASE("its instance names no sweep") { write_json(paths.instance("fast"), Json::object()); }
+  SUBCASE("its record has a number for an object") {
+    Record damaged = read_json(paths.record("fast"));
+    damaged.compile.resources = 7;
+    write_json(paths.record("fast"), damaged);
+  }
   SUBCASE("it left the space") { write_file_atomically(paths.index(), "slow\n"); }
   SUBCASE("its record was cut short") { std::filesystem::resize_file(paths.record("fast"), 200); }
   CHECK(winner() == "slow");
@@ -90,6 +96,11 @@ TEST_CASE("a wrong value in a tree's file is named by the file and its keys") {
   write_json(paths.sweep("sweep"), Json::parse(R"({"rules": [{"name": "fits", "removed": "many"}]})"));
   CHECK_REFUSED(Tree(paths.root).sweep("sweep"),
                 "sweep.json: rules: removed: type must be number, but is string");
+  write_json(paths.sweep("sweep"), Json{{"problem_keys", 7}});
+  CHECK_REFUSED(Tree(paths.root).sweep("sweep"),
+                "sweep.json: problem_keys: type must be object, but is number");
+  write_json(paths.settings(), Json::array());
+  CHECK_REFUSED(Tree(paths.root), "tree.json: type must be object, but is array");
   write_json(paths.settings(), Json{{"arch", 90}});
   CHECK_REFUSED(Tree(paths.root), "tree.json: arch: type must be string, but is number");
   write_json(paths.settings(), Json{{"timing", "warm"}});
