@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "report/formats/formats.hpp"
+#include "report/formats/parameters.hpp"
 #include "report/formats/text_layout.hpp"
 #include "runtime/core/spelling.hpp"
 #include "sample_reports.hpp"
@@ -82,6 +83,16 @@ TEST_CASE("the axes of a shape are one parameter") {
   records[1].config["tile_m"] = records[2].config["tile_n"] = 32;
   check_shown(words_on_screen(terminal_tables(samples::report_of(tree, records, "sweep"))),
               " tile=128x64 a 1.0 1.000 ");
+}
+
+TEST_CASE("a shape reads m, n, k in whatever order they are declared, and is never named family") {
+  const SyntheticTree tree;
+  std::vector records{SyntheticTree::passed("a", 1), SyntheticTree::passed("b", 2)};
+  records[0].config = {{"tile_k", 8}, {"tile_n", 64}, {"tile_m", 16}, {"family_m", 1}, {"family_n", 3}};
+  records[1].config = {{"tile_k", 4}, {"tile_n", 32}, {"tile_m", 16}, {"family_m", 1}, {"family_n", 3}};
+  check_shown(words_on_screen(terminal_tables(samples::report_of(tree, records, "sweep"))),
+              " tile=16x64x8 a ");
+  CHECK(shapes_text(records[0].config) == "tile=16x64x8");
 }
 
 TEST_CASE("a missing ratio has its cause") {

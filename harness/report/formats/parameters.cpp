@@ -1,8 +1,5 @@
 #include "report/formats/parameters.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -19,27 +16,41 @@ struct Term {
   std::vector<std::size_t> excluded;  ///< the rows whose instance differs from the winner in it
 };
 
-/// "tile" for tile_m, and "per_block" for m_per_block. Else the name itself.
-std::string shape_name(const Json& config, const std::string& name) {
+/// A parameter by itself, or the parameters that are the axes of one shape.
+struct Shape {
+  std::string name;                                 ///< "tile" for tile_m, and "per_block" for m_per_block
+  std::multimap<std::size_t, std::string> by_axis;  ///< m, n, k, whatever order the family declares them in
+};
+
+std::vector<Shape> shapes_of(const Json& config) {
   constexpr std::string_view axes = "mnkxyz";
-  const std::size_t size = name.size();
-  if (size < 3 || !config[name].is_number_integer()) return name;
-  std::string shape = name;
-  if (name[size - 2] == '_' && axes.find(name.back()) != std::string_view::npos) {
-    shape = name.substr(0, size - 2);
-  } else if (name[1] == '_' && axes.find(name.front()) != std::string_view::npos) {
-    shape = name.substr(2);
+  std::vector<Shape> shapes;
+  for (const auto& [parameter, value] : config.items()) {
+    const std::size_t size = parameter.size();
+    std::string name = parameter;
+    std::size_t axis = std::string_view::npos;
+    if (size >= 3 && value.is_number_integer()) {
+      if (parameter[size - 2] == '_' && axes.find(parameter.back()) != std::string_view::npos) {
+        name = parameter.substr(0, size - 2);
+        axis = axes.find(parameter.back());
+      } else if (parameter[1] == '_' && axes.find(parameter.front()) != std::string_view::npos) {
+        name = parameter.substr(2);
+        axis = axes.find(parameter.front());
+      }
+    }
+    if (config.contains(name) || name == "family") name = parameter;
+    const auto known = std::ranges::find(shapes, name, &Shape::name);
+    (known != shapes.end() ? *known : shapes.emplace_back(Shape{name})).by_axis.emplace(axis, parameter);
   }
-  return config.contains(shape) ? name : shape;
+  return shapes;
 }
 
 std::vector<Term> terms_of(const Json& config, const std::vector<ParameterColumn>& columns) {
   std::vector<Term> terms{{columns.front().name, {&columns.front()}}};
-  for (const auto& member : config.items()) {
-    const std::string name = shape_name(config, member.key());
-    const auto known = std::ranges::find(terms, name, &Term::name);
-    (known != terms.end() ? *known : terms.emplace_back(Term{name}))
-        .columns.push_back(&*std::ranges::find(columns, member.key(), &ParameterColumn::name));
+  for (const Shape& shape : shapes_of(config)) {
+    Term& term = terms.emplace_back(Term{shape.name});
+    for (const auto& [axis, parameter] : shape.by_axis)
+      term.columns.push_back(&*std::ranges::find(columns, parameter, &ParameterColumn::name));
   }
   return terms;
 }
@@ -126,14 +137,15 @@ std::string telling_parameters(const Report& report, const std::vector<Parameter
 }
 
 std::string shapes_text(const Json& config) {
-  std::map<std::string, std::vector<std::string>> shapes;
-  for (const auto& [name, value] : config.items())
-    shapes[shape_name(config, name)].push_back(plain_text(value));
-  std::vector<std::string> texts;
-  for (const auto& [name, sizes] : shapes) {
-    if (sizes.size() > 1) texts.push_back(fmt::format("{}={}", name, fmt::join(sizes, "x")));
+  std::string text;
+  for (const Shape& shape : shapes_of(config)) {
+    if (shape.by_axis.size() == 1) continue;
+    std::string sizes;
+    for (const auto& [axis, parameter] : shape.by_axis)
+      sizes += (sizes.empty() ? '=' : 'x') + plain_text(config[parameter]);
+    text += (text.empty() ? "" : " ") + shape.name + sizes;
   }
-  return fmt::to_string(fmt::join(texts, " "));
+  return text;
 }
 
 std::vector<InstanceFigure> speeds_against_winner(const Report& report, const Contest& contest) {
