@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <optional>
 #include <unordered_map>
+#include <utility>
 
 namespace kernelfarm {
 namespace {
@@ -11,6 +13,7 @@ namespace {
 /// What is shown as one `name=value`: a parameter, or the axes of one shape.
 struct Term {
   std::string name;
+  std::string text;  ///< with the winner's values
   std::vector<const ParameterColumn*> columns;
   std::vector<const ParameterColumn*> varying;
   std::vector<std::size_t> excluded;  ///< the rows whose instance differs from the winner in it
@@ -18,37 +21,48 @@ struct Term {
 
 /// A parameter by itself, or the parameters that are the axes of one shape.
 struct Shape {
-  std::string name;                                 ///< "tile" for tile_m, and "per_block" for m_per_block
+  std::string name;
   std::multimap<std::size_t, std::string> by_axis;  ///< m, n, k, whatever order the family declares them in
 };
 
-std::vector<Shape> shapes_of(const Json& config) {
+/// "tile" and 0 for tile_m, and "per_block" and 1 for n_per_block.
+std::optional<std::pair<std::string, std::size_t>> shape_and_axis(const std::string& parameter) {
   constexpr std::string_view axes = "mnkxyz";
+  const std::size_t size = parameter.size();
+  if (size < 3) return std::nullopt;
+  if (const std::size_t axis = axes.find(parameter.back()); axis < axes.size() && parameter[size - 2] == '_')
+    return std::pair(parameter.substr(0, size - 2), axis);
+  if (const std::size_t axis = axes.find(parameter.front()); axis < axes.size() && parameter[1] == '_')
+    return std::pair(parameter.substr(2), axis);
+  return std::nullopt;
+}
+
+std::vector<Shape> shapes_of(const Json& config) {
   std::vector<Shape> shapes;
   for (const auto& [parameter, value] : config.items()) {
-    const std::size_t size = parameter.size();
-    std::string name = parameter;
-    std::size_t axis = std::string_view::npos;
-    if (size >= 3 && value.is_number_integer()) {
-      if (parameter[size - 2] == '_' && axes.find(parameter.back()) != std::string_view::npos) {
-        name = parameter.substr(0, size - 2);
-        axis = axes.find(parameter.back());
-      } else if (parameter[1] == '_' && axes.find(parameter.front()) != std::string_view::npos) {
-        name = parameter.substr(2);
-        axis = axes.find(parameter.front());
-      }
+    const auto place = value.is_number_integer() ? shape_and_axis(parameter) : std::nullopt;
+    if (!place || place->first == "family" || config.contains(place->first)) {
+      shapes.push_back({parameter, {{0, parameter}}});
+      continue;
     }
-    if (config.contains(name) || name == "family") name = parameter;
+    const auto& [name, axis] = *place;
     const auto known = std::ranges::find(shapes, name, &Shape::name);
     (known != shapes.end() ? *known : shapes.emplace_back(Shape{name})).by_axis.emplace(axis, parameter);
   }
   return shapes;
 }
 
+std::string shape_text(const Shape& shape, const Json& config) {
+  std::string sizes;
+  for (const auto& [axis, parameter] : shape.by_axis)
+    sizes += (sizes.empty() ? '=' : 'x') + plain_text(config[parameter]);
+  return shape.name + sizes;
+}
+
 std::vector<Term> terms_of(const Json& config, const std::vector<ParameterColumn>& columns) {
-  std::vector<Term> terms{{columns.front().name, {&columns.front()}}};
+  std::vector<Term> terms{{.name = columns.front().name, .columns = {&columns.front()}}};
   for (const Shape& shape : shapes_of(config)) {
-    Term& term = terms.emplace_back(Term{shape.name});
+    Term& term = terms.emplace_back(Term{shape.name, shape_text(shape, config)});
     for (const auto& [axis, parameter] : shape.by_axis)
       term.columns.push_back(&*std::ranges::find(columns, parameter, &ParameterColumn::name));
   }
@@ -56,12 +70,9 @@ std::vector<Term> terms_of(const Json& config, const std::vector<ParameterColumn
 }
 
 std::string term_text(const Term& term, std::size_t entry) {
-  const auto value = [&](const ParameterColumn* column) { return column->values[column->value_of[entry]]; };
-  if (term.varying.size() == 1) return term.varying[0]->name + '=' + value(term.varying[0]);
-  std::string text = term.name;
-  for (const ParameterColumn* column : term.columns)
-    text += (column == term.columns.front() ? '=' : 'x') + value(column);
-  return text;
+  if (term.varying.size() != 1) return term.text;
+  const ParameterColumn& column = *term.varying[0];
+  return column.name + '=' + column.values[column.value_of[entry]];
 }
 
 double spread_of(const std::vector<ParameterEffect::Value>& values, double ParameterEffect::Value::* figure) {
@@ -139,11 +150,7 @@ std::string telling_parameters(const Report& report, const std::vector<Parameter
 std::string shapes_text(const Json& config) {
   std::string text;
   for (const Shape& shape : shapes_of(config)) {
-    if (shape.by_axis.size() == 1) continue;
-    std::string sizes;
-    for (const auto& [axis, parameter] : shape.by_axis)
-      sizes += (sizes.empty() ? '=' : 'x') + plain_text(config[parameter]);
-    text += (text.empty() ? "" : " ") + shape.name + sizes;
+    if (shape.by_axis.size() > 1) text += (text.empty() ? "" : " ") + shape_text(shape, config);
   }
   return text;
 }
