@@ -10,6 +10,7 @@
 #include "core/provenance.hpp"
 #include "runtime/core/json_fields.hpp"
 #include "runtime/core/spelling.hpp"
+#include "runtime/core/target.hpp"
 
 namespace kernelfarm {
 namespace {
@@ -92,6 +93,9 @@ KERNELFARM_JSON_FIELDS(TreeSettings) {
   field("allow", self.allow);
   field("shard", self.shard);
   field("sweeps", self.sweeps);
+  if constexpr (std::is_same_v<Visitor, FieldReader>) {
+    if (find_target(self.arch) == nullptr) throw InputError("arch: unknown GPU target \"" + self.arch + '"');
+  }
 }
 
 KERNELFARM_JSON_FIELDS(RuleCount) {

@@ -103,6 +103,8 @@ TEST_CASE("a wrong value in a tree's file is named by the file and its keys") {
   CHECK_REFUSED(Tree(paths.root), "tree.json: type must be object, but is array");
   write_json(paths.settings(), Json{{"arch", 90}});
   CHECK_REFUSED(Tree(paths.root), "tree.json: arch: type must be string, but is number");
+  write_json(paths.settings(), Json{{"arch", "hopper"}});
+  CHECK_REFUSED(Tree(paths.root), "tree.json: arch: unknown GPU target \"hopper\"");
   write_json(paths.settings(), Json{{"timing", "warm"}});
   CHECK_REFUSED(Tree(paths.root), "tree.json: timing: \"warm\" is not spaced or back_to_back");
 }

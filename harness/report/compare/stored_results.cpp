@@ -9,7 +9,7 @@
 #include "core/tree.hpp"
 #include "report/formats/rows.hpp"
 #include "runtime/core/encoding.hpp"
-#include "runtime/core/json_fields.hpp"
+#include "runtime/core/json.hpp"
 
 namespace kernelfarm {
 namespace {
